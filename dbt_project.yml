@@ -1,0 +1,29 @@
+name: bq_ledger
+version: "0.1.0"
+require-dbt-version: [">=1.10.0", "<3.0.0"]
+profile: bq_ledger
+
+test-paths: [tests/dbt]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# The one table of defaults: the macros and the runner both read it. See docs/settings.md.
+vars:
+  ledger_as_of: null
+  ledger_dataset: null
+  ledger_build_target: null
+  ledger_production_environments: [prod, production]
+  ledger_prices: null
+  ledger_teams: null
+  ledger_jobs: null
+  ledger_dataform: []
+
+models:
+  bq_ledger:
+    gold:
+      +contract: {enforced: true}
+      +meta:
+        owner: bq-ledger maintainers
+        support_channel: the bq-ledger issue tracker
+        refresh: daily

@@ -1,0 +1,97 @@
+"""Run `dbt build` on the bundled project."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from runner.errors import BadInput, Failure
+from runner.ledger import Ledger
+from runner.profiles import Target
+from runner.project import PROJECT_DIR
+from runner.settings import STORED_SETTINGS
+from runner.warehouses.duckdb import ENGINE_SETTINGS
+
+WORK_DIR = Path(".bq-ledger")
+
+
+def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = ()) -> None:
+    # Storing prices and teams, where vars would do, lets dbt reuse its parse when they change.
+    with ledger.writing():
+        pass
+    outcome = run_dbt(ledger, ["build", *dbt_options])
+    if outcome.exception:
+        raise BadInput(f"dbt could not run: {outcome.exception}")
+    if not outcome.success:
+        raise Failure("the build failed: see dbt's messages above")
+
+
+def run_dbt(ledger: Ledger, arguments: Sequence[str]) -> Any:
+    os.environ.setdefault("DO_NOT_TRACK", "1")
+    from dbt.cli.main import dbtRunner
+
+    work_dir = WORK_DIR.resolve()
+    work_dir.mkdir(exist_ok=True)
+    (work_dir / ".gitignore").write_text("*\n")
+    target = ledger.target
+    arguments, given_vars = _without_vars(arguments)
+    settings = {
+        f"ledger_{key}": value
+        for key, value in ledger.settings.given().items()
+        if key not in STORED_SETTINGS
+    }
+    # The user's own options come last, so that they win.
+    defaults = {
+        "--project-dir": PROJECT_DIR,
+        "--profiles-dir": target.profiles_dir or _write_profile(target, work_dir),
+        "--profile": target.profile,
+        "--target": target.name,
+        "--target-path": work_dir / "target",
+        "--log-path": work_dir / "logs",
+        "--vars": json.dumps(settings | given_vars),
+    }
+    options = [str(part) for pair in defaults.items() for part in pair]
+    split = 2 if arguments[0] == "docs" else 1
+    with redirect_stdout(sys.stderr), _releasing_duckdb():
+        return dbtRunner().invoke([*arguments[:split], *options, *arguments[split:]])
+
+
+def _without_vars(arguments: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+    """dbt takes one --vars, so the user's must be merged with the settings."""
+    import argparse
+
+    from dbt.cli.option_types import YAML
+
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--vars", nargs="?", default="{}", const="{}")
+    found, others = parser.parse_known_args(arguments)
+    return others, YAML().convert(found.vars, None, None)
+
+
+def _write_profile(target: Target, folder: Path) -> Path:
+    output = target.output | {
+        # Passed through the environment because dbt would render Jinja in a path.
+        "path": "{{ env_var('BQ_LEDGER_DATABASE') }}",
+        "threads": 2,
+        "settings": ENGINE_SETTINGS,
+    }
+    os.environ["BQ_LEDGER_DATABASE"] = target.output["path"]
+    profile = {target.profile: {"target": target.name, "outputs": {target.name: output}}}
+    (folder / "profiles.yml").write_text(json.dumps(profile))
+    return folder
+
+
+@contextmanager
+def _releasing_duckdb() -> Iterator[None]:
+    """dbt-duckdb holds its file open for the life of the process, which would lock others out."""
+    try:
+        yield
+    finally:
+        if connections := sys.modules.get("dbt.adapters.duckdb.connections"):
+            manager = connections.DuckDBConnectionManager
+            if manager._ENV:
+                manager._ENV.close()
+            manager.close_all_connections()

@@ -1,0 +1,16 @@
+"""The command line. Commands import their work when they run, so that help is instant."""
+
+import click
+
+from runner.commands.build import build
+from runner.commands.show import show
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="bq-ledger")
+def main() -> None:
+    """Price every BigQuery job and attribute it to the model, person and team that caused it."""
+
+
+main.add_command(build)
+main.add_command(show)

@@ -1,0 +1,87 @@
+"""Find the warehouse in a dbt profile, without the seconds that starting dbt takes."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from runner.errors import BadInput
+
+DEFAULT_PROFILE = "bq_ledger"
+DEFAULT_DATABASE = Path("ledger.duckdb")
+
+
+@dataclass(frozen=True)
+class Target:
+    """One output of a profile. `profiles_dir` is None for a DuckDB file that no profile names."""
+
+    name: str
+    output: dict[str, Any]
+    profile: str = DEFAULT_PROFILE
+    profiles_dir: Path | None = None
+
+    @property
+    def schema(self) -> str:
+        return str(self.output.get("dataset") or self.output.get("schema") or "main")
+
+
+def find_target(
+    profile: str | None, profiles_dir: Path | None, target: str | None, database: Path | None
+) -> Target:
+    asked_for_profile = bool(profile or profiles_dir or target)
+    if database and asked_for_profile:
+        raise BadInput("--db names the warehouse itself: drop --profile, --profiles-dir, --target")
+    path = _profiles_file(profiles_dir)
+    name = profile or DEFAULT_PROFILE
+    profiles = _read_profiles(path) if path.is_file() and not database else {}
+    if name not in profiles:
+        if asked_for_profile:
+            raise BadInput(f"no profile `{name}` in {path}: see profiles.example.yml")
+        return Target("local", {"type": "duckdb", "path": str(database or DEFAULT_DATABASE)})
+    declared = profiles[name] if isinstance(profiles[name], dict) else {}
+    outputs = declared.get("outputs") or {}
+    target = target or os.environ.get("DBT_TARGET") or _render(declared.get("target", "default"))
+    if not isinstance(outputs, dict) or not isinstance(outputs.get(target), dict):
+        raise BadInput(f"{path}: profile `{name}` has no target `{target}`")
+    return Target(str(target), _render(outputs[target]), name, path.parent)
+
+
+def _profiles_file(folder: Path | None) -> Path:
+    """dbt's own order of places."""
+    if chosen := folder or os.environ.get("DBT_PROFILES_DIR"):
+        return Path(chosen, "profiles.yml")
+    here = Path("profiles.yml")
+    return here if here.is_file() else Path.home() / ".dbt" / "profiles.yml"
+
+
+def _read_profiles(path: Path) -> dict[str, Any]:
+    try:
+        profiles = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        # The parser's own message quotes the line, which may hold a credential.
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise BadInput(f"{path}: not valid YAML{where}") from None
+    if not isinstance(profiles, dict):
+        raise BadInput(f"{path}: expected profile names at the top level")
+    return profiles
+
+
+def _render(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _render(item) for key, item in value.items()}
+    if not isinstance(value, str) or "{" not in value:
+        return value
+    from dbt_common.clients.jinja import get_template, render_template
+
+    context = {"env_var": _env_var}
+    return render_template(get_template(value, context, native=True), context)
+
+
+def _env_var(name: str, default: str | None = None) -> str:
+    value = os.environ.get(name, default)
+    if value is None:
+        raise BadInput(f"the profile needs the environment variable {name}")
+    return value

@@ -1,0 +1,123 @@
+"""`ledger.yml`: its keys and their types. The defaults stand in dbt_project.yml."""
+
+import difflib
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from runner.errors import BadInput
+from runner.project import default_settings
+
+STORED_SETTINGS = ("prices", "teams")
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
+Text = Annotated[str, Field(min_length=1)]
+ProjectId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*$")]
+Location = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$"), AfterValidator(str.lower)]
+Repository = Annotated[str, Field(pattern=r"^projects/[^/]+/locations/[^/]+/repositories/[^/]+$")]
+Edition = Annotated[
+    Literal["STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"],
+    BeforeValidator(lambda name: str(name).upper()),
+]
+
+
+class Section(BaseModel):
+    """A mapping in the settings. A key that it does not know is an error."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, hide_input_in_errors=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in given if isinstance(given, dict) else ():
+            if key not in known:
+                close = difflib.get_close_matches(str(key), known, n=1)
+                hint = f"did you mean `{close[0]}`?" if close else f"known: {', '.join(known)}"
+                raise ValueError(f"unknown key `{key}` ({hint})")
+        return given
+
+
+class Price(Section):
+    location: Location | None = None
+    edition: Edition | None = None
+    valid_from: date | None = Field(None, alias="from")
+    usd_per_tib: Amount | None = None
+    usd_per_slot_hour: Amount | None = None
+
+    @model_validator(mode="after")
+    def _require_a_rate(self) -> Self:
+        if not any(key.startswith("usd_") for key in self.model_dump(exclude_none=True)):
+            raise ValueError("give a rate, such as usd_per_tib or usd_per_slot_hour")
+        return self
+
+
+class Team(Section):
+    name: Text
+    nodes: list[Text] | None = None
+    labels: dict[Text, Text] | None = None
+    users: list[Text] | None = None
+    datasets: list[Text] | None = None
+    projects: list[Text] | None = None
+    monthly_budget_usd: Amount | None = None
+
+
+class JobsSource(Section):
+    project: ProjectId
+    location: Location
+
+
+class Settings(Section):
+    as_of: Annotated[datetime, AfterValidator(_in_utc)] | None
+    dataset: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+$")] | None
+    build_target: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None
+    production_environments: list[Text]
+    prices: list[Price] | None
+    teams: list[Team] | None
+    jobs: list[JobsSource] | None
+    dataform: list[Repository]
+
+    def now(self) -> datetime:
+        return self.as_of or datetime.now(UTC)
+
+    def given(self) -> dict[str, Any]:
+        """The settings that differ from their defaults, as JSON values."""
+        values = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        return {key: value for key, value in values.items() if value != default_settings()[key]}
+
+
+def load_settings(path: Path | None) -> Settings:
+    """Read `path`, or else `ledger.yml` if the current folder has one."""
+    if path is None and not (path := Path("ledger.yml")).exists():
+        return Settings.model_validate(default_settings())
+    try:
+        given = yaml.safe_load(path.read_bytes()) or {}
+    except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
+        raise BadInput(f"{path}: cannot be read as YAML: {error}") from error
+    if not isinstance(given, dict):
+        raise BadInput(f"{path}: expected keys such as `teams:` at the top level")
+    filled = {key: value for key, value in given.items() if value is not None}
+    try:
+        return Settings.model_validate(given | default_settings() | filled)
+    except ValidationError as error:
+        problems = (
+            ": ".join(filter(None, [str(path), ".".join(map(str, problem["loc"])), problem["msg"]]))
+            for problem in error.errors()
+        )
+        raise BadInput("\n".join(problems).replace("Value error, ", "")) from error
