@@ -45,7 +45,8 @@ class DuckDBWarehouse(Warehouse):
         [(self._catalog,)] = self._engine.execute("select current_database()").fetchall()
 
     def query(self, sql: str, **parameters: Any) -> pa.Table:
-        return self._engine.execute(re.sub(r"@(?=\w)", "$", sql), parameters).to_arrow_table()
+        found = self._engine.sql(re.sub(r"@(?=\w)", "$", sql), params=parameters)
+        return found.to_arrow_table()
 
     def relation(self, schema: str, table: str) -> str:
         return _quoted(self._catalog, schema, table)

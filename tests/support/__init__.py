@@ -1,0 +1,1 @@
+"""What the tests share: a scratch ledger, row makers and loopback servers."""
