@@ -1,0 +1,1 @@
+"""Benchmarks. Each reports ratios to a yardstick measured in the same run."""
