@@ -18,11 +18,15 @@ vars:
   ledger_teams: null
   ledger_jobs: null
   ledger_dataform: []
+  ledger_test_days: 7
 
 models:
   bq_ledger:
     gold:
       +contract: {enforced: true}
+      +persist_docs:
+        relation: "{{ (target.type == 'bigquery') | as_bool }}"
+        columns: "{{ (target.type == 'bigquery') | as_bool }}"
       +meta:
         owner: bq-ledger maintainers
         support_channel: the bq-ledger issue tracker

@@ -92,6 +92,7 @@ class Settings(Section):
     teams: list[Team] | None
     jobs: list[JobsSource] | None
     dataform: list[Repository]
+    test_days: Annotated[int, Field(ge=1)]
 
     def now(self) -> datetime:
         return self.as_of or datetime.now(UTC)

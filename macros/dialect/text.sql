@@ -1,0 +1,42 @@
+{# Both warehouses use RE2, so each pattern is written once and passed as plain text. #}
+{% macro matches(text, pattern) %}
+    {{ return(bq_ledger.dialect(bigquery="regexp_contains(%s, %s)", duckdb="regexp_matches(%s, %s)")
+        % (text, bq_ledger.literal(pattern))) }}
+{% endmacro %}
+
+{# The whole match, or null. A pattern with no group is several times faster on DuckDB. #}
+{% macro first_match(text, pattern) %}
+    {{ return("nullif(regexp_extract(%s, %s), '')" % (text, bq_ledger.literal(pattern))) }}
+{% endmacro %}
+
+{# What the pattern's one group matched, or null. #}
+{% macro first_group(text, pattern) %}
+    {{ return(bq_ledger.dialect(
+        bigquery="nullif(regexp_extract(%s, %s), '')", duckdb="nullif(regexp_extract(%s, %s, 1), '')"
+    ) % (text, bq_ledger.literal(pattern))) }}
+{% endmacro %}
+
+{% macro replace_matches(text, pattern, replacement) %}
+    {{ return(bq_ledger.dialect(
+        bigquery="regexp_replace(%s, %s, %s)", duckdb="regexp_replace(%s, %s, %s, 'g')"
+    ) % (text, bq_ledger.literal(pattern), bq_ledger.literal(replacement))) }}
+{% endmacro %}
+
+{# The nth piece, counted from 1, or null. #}
+{% macro piece(text, separator, position) %}
+    {{ return(bq_ledger.dialect(
+        bigquery="nullif(split(%s, %s)[safe_ordinal(%s)], '')", duckdb="nullif(split_part(%s, %s, %s), '')"
+    ) % (text, bq_ledger.literal(separator), position)) }}
+{% endmacro %}
+
+{# A top-level field of JSON text; null where the text is not JSON. #}
+{% macro json_field(text, key) %}
+    {{ return(bq_ledger.dialect(
+        bigquery="json_value(safe.parse_json(%s), '$.%s')" % (text, key),
+        duckdb="case when json_valid(%s) then json_extract_string(%s, '$.%s') end" % (text, text, key),
+    )) }}
+{% endmacro %}
+
+{% macro md5_hex(text) %}
+    {{ return(bq_ledger.dialect(bigquery="to_hex(md5(%s))", duckdb="md5(%s)") % text) }}
+{% endmacro %}

@@ -1,0 +1,32 @@
+{# The `prices` setting as one entry per charge. Naming a location outranks naming an edition. #}
+{% macro price_overrides() %}
+    {% set overrides = [] %}
+    {% for price in bq_ledger.stored_setting("prices") %}
+        {% set editions = [price.edition | upper] if "edition" in price else ["STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"] %}
+        {% for key, charges in {"usd_per_tib": ["on_demand"], "usd_per_slot_hour": editions}.items() if key in price %}
+            {% for charge in charges %}
+                {% do overrides.append({
+                    "charge": charge,
+                    "location": price.location | lower if "location" in price else none,
+                    "valid_from": price.get("from", "1970-01-01")[:10],
+                    "rate_usd": price[key] | float,
+                    "precedence": 1 + 2 * ("location" in price) + ("edition" in price),
+                }) %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(overrides) }}
+{% endmacro %}
+
+{# Joins the rate in force under the given name. A location that has no rates takes those of `*`. #}
+{% macro join_rate(name, charge, location, day) %}
+    {% set rates = ref("bq_ledger", "ledger_int_rates") %}
+    left join (select distinct location as priced_location from {{ rates }}) as {{ name }}_locations
+        on {{ location }} = {{ name }}_locations.priced_location
+    left join {{ rates }} as {{ name }}
+        on coalesce({{ name }}_locations.priced_location, '*') = {{ name }}.location
+        and {{ charge }} = {{ name }}.charge
+        and {{ day }} >= {{ name }}.valid_from
+        and {{ day }} < {{ name }}.valid_to
+        and {{ bq_ledger.up_to_changed_days("ledger_int_rates") }}
+{% endmacro %}

@@ -1,0 +1,31 @@
+{% macro dataset() %}
+    {{ return(var("ledger_dataset", none) or target.schema ~ "_ledger") }}
+{% endmacro %}
+
+{# dbt applies a package's naming macros to that package alone, so the host's names stay its own. #}
+{% macro generate_schema_name(custom_schema_name, node) %}
+    {{ return(bq_ledger.dataset() ~ ("" if node.fqn[1] == "gold" and node.resource_type == "model" else "_internal")) }}
+{% endmacro %}
+
+{% macro generate_database_name(custom_database_name, node) %} {{ return(target.database) }} {% endmacro %}
+
+{% macro generate_alias_name(custom_alias_name, node) %}
+    {{ return(custom_alias_name if custom_alias_name and node.resource_type == "test" else node.name) }}
+{% endmacro %}
+
+{# A stored table, for a model to read. The setup step runs first and creates it. #}
+{% macro stored(name) %}
+    {% do ref("bq_ledger", "ledger_stg_setup") %}
+    {{ return(source("bq_ledger", name)) }}
+{% endmacro %}
+
+{# A stored table, for a macro to write. `--empty` does not rewrite this one into a subquery. #}
+{% macro stored_relation(name) %}
+    {{ return(api.Relation.create(
+        database=target.database, schema=bq_ledger.dataset() ~ "_raw", identifier=name, type="table"
+    )) }}
+{% endmacro %}
+
+{% macro stored_columns(name) %}
+    {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name].columns | list) }}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{#
+  dbt's own tests would scan all of a job-sized table on each build. Given a `day_column`, these
+  read only recent days on BigQuery. On DuckDB reading is free, so they read everything.
+#}
+{% macro in_tested_days(day_column) %}
+    {% set recent = "%s >= %s" % (day_column, bq_ledger.today(days_ago=bq_ledger.setting("test_days"))) %}
+    {{ return(bq_ledger.dialect(bigquery=recent if day_column else "true", duckdb="true")) }}
+{% endmacro %}
+
+{# Amounts that should cancel do not, beyond what adding floats in another order explains. #}
+{% macro is_unbalanced(amount) %}
+    {{ return("abs(sum(%s)) > 1e-6 + 1e-11 * sum(abs(%s))" % (amount, amount)) }}
+{% endmacro %}
+
+{# dbt hands a test the host's model, if the host has one of the same name. #}
+{% macro tested_model() %}
+    {{ return(ref("bq_ledger", model.file_key_name.split(".")[1])) }}
+{% endmacro %}
+
+{# The columns identify a row. The first `required` of them, by default all, are never null. #}
+{% test ledger_key(model, columns, required=none, day_column=none) %}
+    select {{ columns | join(", ") }}
+    from {{ bq_ledger.tested_model() }}
+    where {{ bq_ledger.in_tested_days(day_column) }}
+    group by {{ columns | join(", ") }}
+    having count(*) > 1 or {{ columns[:required] | join(" is null or ") }} is null
+{% endtest %}
+
+{# `values` maps each column to the values that it may hold. One scan checks them all. #}
+{% test ledger_accepted_values(model, values, day_column=none) %}
+    select distinct {{ values | join(", ") }}
+    from {{ bq_ledger.tested_model() }}
+    where {{ bq_ledger.in_tested_days(day_column) }} and (
+        {% for column, accepted in values.items() %}
+            {{ "or" if not loop.first }} {{ column }} not in ({{ bq_ledger.literals(accepted) }})
+        {% endfor %}
+    )
+{% endtest %}
+
+{# Each day's cost is that of the day's jobs. #}
+{% test ledger_sums_to_jobs(model) %}
+    with costs as (
+        select billing_date, cost_usd
+        from {{ bq_ledger.tested_model() }}
+        where {{ bq_ledger.in_tested_days("billing_date") }}
+        union all
+        select billing_date, -cost_usd
+        from {{ ref("bq_ledger", "ledger_jobs") }}
+        where {{ bq_ledger.in_tested_days("billing_date") }}
+    )
+
+    select billing_date, sum(cost_usd) as difference_usd
+    from costs
+    group by billing_date
+    having {{ bq_ledger.is_unbalanced("cost_usd") }}
+{% endtest %}

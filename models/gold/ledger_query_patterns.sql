@@ -1,0 +1,39 @@
+{{
+    config(
+        materialized="ledger_by_day",
+        enabled=bq_ledger.is_enabled(),
+        meta={"day_column": "billing_date", "cluster_by": ["query_shape"]},
+    )
+}}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_query_samples") }}
+
+with
+    patterns as (
+        select
+            billing_date,
+            coalesce(query_shape, 'unattributed') as query_shape,
+            {% for column in ["team", "tool", "node_id", "user_email"] -%}
+                case when min({{ column }}) = max({{ column }}) then min({{ column }}) end as {{ column }},
+            {% endfor -%}
+            count(*) as job_count,
+            {{ bq_ledger.count_if("cache_hit") }} as cache_hit_count,
+            {{ bq_ledger.count_if("is_error") }} as error_count,
+            max(duration_seconds) as max_duration_seconds,
+            {{ bq_ledger.total("total_bytes_billed") }} as total_bytes_billed,
+            {{ bq_ledger.total("total_slot_ms") }} as total_slot_ms,
+            sum(cost_usd) as cost_usd
+        from {{ ref("bq_ledger", "ledger_jobs") }}
+        where {{ bq_ledger.in_changed_days("ledger_jobs", "billing_date") }} and pricing_model != 'script'
+        group by 1, 2
+    ),
+
+    samples as (
+        select query_shape, data_date, substr(sample_query, 1, 1000) as sample_query
+        from {{ bq_ledger.stored("query_samples") }}
+        where {{ bq_ledger.up_to_changed_days("query_samples") }}
+        qualify row_number() over (partition by query_shape order by sample_order, sample_query) = 1
+    )
+
+select patterns.*, samples.sample_query
+from patterns
+left join samples on patterns.query_shape = samples.query_shape and samples.data_date <= patterns.billing_date

@@ -1,0 +1,40 @@
+{{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
+
+{%- set development_datasets = "(?i)\\.(?:dbt_[^.]*|(?:[^.]*_)?(?:dev|ci|pr|sandbox|scratch)_?\\d*(?:_[^.]*)?)\\.[^.]*$" %}
+
+with
+    nodes as (
+        select * from {{ bq_ledger.stored("raw_nodes") }} where {{ bq_ledger.in_whole("raw_nodes") }}
+    ),
+
+    -- A manifest does not name its target, but the run that wrote it may.
+    run_environments as (
+        select run_id, max(environment) as run_environment
+        from {{ bq_ledger.stored("raw_runs") }}
+        where {{ bq_ledger.in_whole("raw_runs") }}
+        group by run_id
+    ),
+
+    with_environment as (
+        select
+            nodes.{{ bq_ledger.all_except("environment") }},
+            coalesce(nodes.environment, run_environments.run_environment) as environment
+        from nodes
+        left join run_environments on nodes.run_id = run_environments.run_id
+    )
+
+select
+    *,
+    case
+        when lower(environment) in ({{ bq_ledger.literals(bq_ledger.setting("production_environments") | map("lower")) }})
+        then 2
+        when environment is not null then 0
+        when tool = 'dataform' then 2
+        -- With no target name, a manifest is a developer's if it builds all it has in datasets named like one.
+        when
+            min(case when kind = 'model' then {{ bq_ledger.matches("table_name", development_datasets) }} end)
+            over (partition by project_name, described_at)
+        then 1
+        else 2
+    end as production_rank
+from with_environment
