@@ -8,6 +8,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.profiles import Target
@@ -18,18 +20,18 @@ from runner.warehouses.duckdb import ENGINE_SETTINGS
 WORK_DIR = Path(".bq-ledger")
 
 
-def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = ()) -> None:
+def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = (), dbt_vars: str = "{}") -> None:
     # Storing prices and teams, where vars would do, lets dbt reuse its parse when they change.
     with ledger.writing():
         pass
-    outcome = run_dbt(ledger, ["build", *dbt_options])
+    outcome = run_dbt(ledger, ["build", *dbt_options], dbt_vars)
     if outcome.exception:
         raise BadInput(f"dbt could not run: {outcome.exception}")
     if not outcome.success:
         raise Failure("the build failed: see dbt's messages above")
 
 
-def run_dbt(ledger: Ledger, arguments: Sequence[str]) -> Any:
+def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> Any:
     os.environ.setdefault("DO_NOT_TRACK", "1")
     from dbt.cli.main import dbtRunner
 
@@ -37,7 +39,6 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str]) -> Any:
     work_dir.mkdir(exist_ok=True)
     (work_dir / ".gitignore").write_text("*\n")
     target = ledger.target
-    arguments, given_vars = _without_vars(arguments)
     settings = {
         f"ledger_{key}": value
         for key, value in ledger.settings.given().items()
@@ -51,7 +52,7 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str]) -> Any:
         "--target": target.name,
         "--target-path": work_dir / "target",
         "--log-path": work_dir / "logs",
-        "--vars": json.dumps(settings | given_vars),
+        "--vars": json.dumps(settings | _read_vars(dbt_vars), default=str),
     }
     options = [str(part) for pair in defaults.items() for part in pair]
     split = 2 if arguments[0] == "docs" else 1
@@ -59,16 +60,11 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str]) -> Any:
         return dbtRunner().invoke([*arguments[:split], *options, *arguments[split:]])
 
 
-def _without_vars(arguments: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
-    """dbt takes one --vars, so the user's must be merged with the settings."""
-    import argparse
-
-    from dbt.cli.option_types import YAML
-
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--vars", nargs="?", default="{}", const="{}")
-    found, others = parser.parse_known_args(arguments)
-    return others, YAML().convert(found.vars, None, None)
+def _read_vars(text: str) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(text))
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise BadInput("--vars must be a YAML mapping, as in '{key: value}'") from error
 
 
 def _write_profile(target: Target, folder: Path) -> Path:

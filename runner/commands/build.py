@@ -10,12 +10,13 @@ if TYPE_CHECKING:
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("dbt_options", nargs=-1, type=click.UNPROCESSED)
+@click.option("--vars", "dbt_vars", default="{}", help="dbt vars, on top of the settings.")
 @with_ledger
-def build(ledger: "Ledger", dbt_options: tuple[str, ...]) -> None:
+def build(ledger: "Ledger", dbt_options: tuple[str, ...], dbt_vars: str) -> None:
     """Build and test the gold tables with dbt.
 
     Any other option goes to `dbt build`, as in `build --select +tag:ledger_hourly`.
     """
     from runner.build import build_ledger
 
-    build_ledger(ledger, dbt_options)
+    build_ledger(ledger, dbt_options, dbt_vars)
