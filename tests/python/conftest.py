@@ -21,3 +21,13 @@ def no_outside_world(tmp_path_factory):
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture
+def bigquery():
+    """A loopback BigQuery. A statement that its analyzer rejects fails the test, caught or not."""
+    from support.bigquery import BigQueryServer
+
+    with BigQueryServer() as server:
+        yield server
+    assert not server.rejected, "\n\n".join(server.rejected)
