@@ -1,16 +1,20 @@
 """A scratch folder in which tests run the real commands."""
 
 import json
-from contextlib import chdir
+import re
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import duckdb
 import yaml
 from click.testing import CliRunner
 
+from runner.build import WORK_DIR
 from runner.cli import main
+from runner.project import gold_tables
 
 CASES = Path(__file__).parent.parent / "cases"
+_PARSES = {}
 
 
 class Workspace:
@@ -20,10 +24,14 @@ class Workspace:
 
     def run(self, *arguments, expect=0):
         """Run a command in this process. An exception that would print a traceback is raised."""
-        with chdir(self.folder):
+        with chdir(self.folder), self._sharing_dbt_parses(arguments):
             result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == expect, result.output
         return result
+
+    def build(self, *options):
+        """Build with warnings as errors, so that a value new to one of Google's lists fails CI."""
+        return self.run("build", "--warn-error", *options)
 
     def write(self, name, content):
         """Write text or bytes as they are, a list as NDJSON and a dict as JSON."""
@@ -49,3 +57,32 @@ class Workspace:
 
     def stored(self, name):
         return self.sql(f"from main_ledger_raw.{name}")
+
+    def gold(self, *names):
+        """Gold tables in a form that compares equal whatever the order of rows and of sums."""
+        return {name: comparable(self.table(name)) for name in names or gold_tables()}
+
+    @contextmanager
+    def _sharing_dbt_parses(self, arguments):
+        """Parsing is most of a small build. dbt checks for itself whether a saved parse fits."""
+        saved = self.folder / WORK_DIR / "target" / "partial_parse.msgpack"
+        settings = self.folder / "ledger.yml"
+        as_of = re.findall(rb"as_of.*", settings.read_bytes()) if settings.is_file() else []
+        key = ((self.folder / "profiles.yml").exists(), *as_of)
+        if "build" in arguments and key in _PARSES and not saved.exists():
+            saved.parent.mkdir(parents=True, exist_ok=True)
+            saved.write_bytes(_PARSES[key])
+        yield
+        if saved.exists():
+            _PARSES[key] = saved.read_bytes()
+
+
+def comparable(rows):
+    rounded = [
+        {
+            name: round(value, 7) + 0 if isinstance(value, float) else value
+            for name, value in row.items()
+        }
+        for row in rows
+    ]
+    return sorted(rounded, key=lambda row: json.dumps(row, sort_keys=True, default=str))
