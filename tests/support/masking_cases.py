@@ -11,7 +11,9 @@ QUERIES = {
     "select c1 from `p-1.d.t_6` join my-project-7.d.t using (x)": (
         "select c1 from `p-1.d.t_6` join my-project-7.d.t using (x)"
     ),
-    "select date '2026-01-15', json '{\"a\": 1}', x-1 from t7": "select date ?, json ?, x-? from t7",
+    "select date '2026-01-15', json '{\"a\": 1}', x-1 from t7": (
+        "select date ?, json ?, x-? from t7"
+    ),
     "select a from t8 where b = 'never closed secret": "select a from t8 where b = ?",
     "select a from t9 /* never closed secret": "select a from t9",
 }
@@ -21,11 +23,15 @@ MESSAGES = {
     "Bad double value: secret\nin model orders": "Bad double value: ?\nin model orders",
     "Invalid date: 'secret'": "Invalid date: ?",
     'Invalid datetime string "secret"': "Invalid datetime string ?",
-    'Could not cast literal "secret" to type DATE at [1:8]': "Could not cast literal ? to type DATE at [1:8]",
+    'Could not cast literal "secret" to type DATE at [1:8]': (
+        "Could not cast literal ? to type DATE at [1:8]"
+    ),
     "Failed to parse input string 'it's secret' here": "Failed to parse input string ? here",
     "division by zero: 4711 / 0": "division by zero: ?",
     "No customer secret@example.com": "No customer ?",
-    'Syntax error: Expected ")" but got keyword "FROM"': 'Syntax error: Expected ")" but got keyword "FROM"',
+    'Syntax error: Expected ")" but got keyword "FROM"': (
+        'Syntax error: Expected ")" but got keyword "FROM"'
+    ),
     "Not found: Table shop:raw.clicks": "Not found: Table shop:raw.clicks",
     "can't run {{ x }}\nit's \\ over": "can't run {{ x }}\nit's \\ over",
 }
