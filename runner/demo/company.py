@@ -11,7 +11,7 @@ from runner.demo import sql
 from runner.demo.scenario import Scenario
 from runner.demo.tables import Column, Node, source_columns, spoken
 from runner.demo.teams import MAIN_RESERVATION, TEAMS, Team
-from runner.demo.work import Statement, Work, build_of, read_by
+from runner.demo.work import SIX_HOURLY, Statement, Work, build_of, read_by
 
 T = TypeVar("T")
 
@@ -24,10 +24,7 @@ class Line:
     """A source, its staging view, an incremental fact table and a mart."""
 
     source: Node
-    view: Node
     fact: Node
-    mart: Node
-    tests: list[Node]
     has_incident: bool = False
 
     @property
@@ -55,7 +52,7 @@ class Company:
         self._add_odd_work()
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.random.integers(len(options))]
+        return options[int(self.random.integers(len(options)))]
 
     def some(self, options: Sequence[str], count: int) -> list[str]:
         return [options[index] for index in sorted(self.random.permutation(len(options))[:count])]
@@ -92,18 +89,18 @@ class Company:
         self.add_build(view, 0)
         build = self.add_build(fact, usd * 0.56)
         if self.random.random() < 0.3:
-            build.hours, fact.refresh = (2, 8, 14, 20), "every 6 hours"
+            build.hours, fact.refresh = SIX_HOURLY, "every 6 hours"
         mart = self.add_mart(fact, usd * 0.015)
-        checks = [("unique", fact, fact.key), ("not_null", fact, "customer_id")]
-        tests = [self._add_test(*check, usd * 0.008) for check in checks]
-        tests.append(self._add_test("unique", mart, mart.key, usd * 0.001))
+        self.add_test("unique", fact, fact.key, usd * 0.008)
+        self.add_test("not_null", fact, "customer_id", usd * 0.008)
+        self.add_test("unique", mart, mart.key, usd * 0.001)
         if team.tool == "dbt" and self.random.random() < 0.25:
             self.add_ci(mart, usd * 0.01, hours=(11, 15))
 
         self.add_reader(self.pick(["looker_studio", "looker"]), mart, usd * 0.12)
         self.add_reader("console", fact, usd * 0.14)
         self.add_reader(self.pick(["looker", "airflow", "scheduled_query"]), fact, usd * 0.14)
-        self.lines.append(Line(source, view, fact, mart, tests))
+        self.lines.append(Line(source, fact))
         return self.lines[-1]
 
     def add_source(self, team: Team, dataset: str, system: str, entity: str, gib: float) -> Node:
@@ -118,25 +115,27 @@ class Company:
         self.works.append(Work(team, team.service_account("loader"), [load], 0, hours=(1,)))
         return source
 
-    def add_mart(self, fact: Node, monthly_usd: float) -> Node:
+    def add_mart(self, fact: Node, monthly_usd: float, kind: str = "table") -> Node:
         entity = fact.key.removesuffix("_id")
         name = self.pick(_MART_NAMES.split()).format(entity)
         kept = {"customer_id", "country_code", *self.some(fact.dimensions[2:], 3), *fact.measures}
         about = f"Totals of {spoken(entity)}s for each day and customer, for reporting."
-        mart = self._add(fact.team, "marts", name, "table", about, [fact])
+        mart = self._add(fact.team, "marts", name, kind, about, [fact])
         mart.columns = [
             Column("row_key", "STRING", "Identifies the row."),
             fact.columns[1],
             *(column for column in fact.columns if column.name in kept),
             Column("record_count", "INT64", f"How many {spoken(entity)}s the row sums."),
         ]
-        mart.sql, mart.gib = sql.mart(mart), fact.gib * 0.02
+        mart.sql, mart.gib = sql.mart(mart), fact.gib * 0.02 if kind == "table" else 0
         self.add_build(mart, monthly_usd)
         return mart
 
     def add_build(self, node: Node, monthly_usd: float) -> Work:
         work = self.builds[node] = self.add_work(build_of(node, monthly_usd))
         work.delay_seconds += self.between(0, 240)
+        if node.kind != "incremental" and (parent := self.builds.get(node.parents[0])):
+            work.needs = parent.needs or parent
         return work
 
     def add_ci(self, node: Node, monthly_usd: float, hours: tuple[float, ...]) -> Work:
@@ -157,13 +156,13 @@ class Company:
         self.works.append(work)
         return work
 
-    def _add_test(self, check: str, table: Node, column: str, monthly_usd: float) -> Node:
+    def add_test(self, check: str, table: Node, column: str, monthly_usd: float) -> Node:
         name = f"{check}_{table.name}_{column}"
         if table.team.tool == "dbt":
             name += "." + hashlib.sha256(name.encode()).hexdigest()[:10]
         about = f"Checks that {column} of {table.name} is {spoken(check)}."
         test = self._add(table.team, "assertions", name, "test", about, [table])
-        test.sql = sql.failing_rows(check, table, column)
+        test.checks, test.sql = (check, column), sql.failing_rows(check, table, column)
         self.add_build(test, monthly_usd)
         return test
 

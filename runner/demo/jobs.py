@@ -15,7 +15,7 @@ from runner.demo.tables import BYTES_PER_ROW
 from runner.demo.work import DBT_VERSIONS, Work
 
 _CHUNK_BYTES = 48_000_000
-_NOT_IN_JOBS = ["true_bytes_billed", "run_id", "subject"]
+_NOT_IN_JOBS = ["true_bytes_billed", "row_count", "run_id", "subject"]
 
 
 def write_jobs(

@@ -1,4 +1,5 @@
--- One row of INFORMATION_SCHEMA.JOBS for each statement of each run, and three facts that JOBS hides.
+-- One row of INFORMATION_SCHEMA.JOBS for each statement of each run.
+-- The last four columns are not in JOBS: the bill and the tools' own files are made from them.
 with outcomes as (
     select
         *,
@@ -86,6 +87,7 @@ select
         else sha256(query_hash || alias)
     end}} as query_info,
     billed as true_bytes_billed,
+    row_count,
     run_id,
     subject
 from outcomes

@@ -9,9 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from runner.demo.company import Company
+from runner.demo.prices import DAYS_A_MONTH, USD_PER_TIB
 
-USD_PER_TIB = 6.25
-_DAYS_A_MONTH = 30.4
 _ATTEMPTS = 3
 Numbers = NDArray[np.float64]
 
@@ -30,6 +29,8 @@ class Schedule:
         self._timed = np.repeat(np.arange(len(works)), [len(work.hours) for work in works])
         self._pipelines = sorted({work.pipeline or "" for work in works} | {""})
         self._pipeline = np.array([self._pipelines.index(work.pipeline or "") for work in works])
+        position = {work: index for index, work in enumerate(works)}
+        self._needs = np.array([position[work.needs] if work.needs else -1 for work in works])
         self._traits = {
             name: np.array([getattr(work, name) for work in works], float)
             for name in (
@@ -65,7 +66,7 @@ class Schedule:
         self._by_people = np.where(is_elastic, max(1, spare / weight[is_elastic].sum()), fixed)
         self._kept = jobs / (weight @ (timed + self._by_people))
         paid_runs = (timed + self._by_people) * (5 + 2 * traits["weekend"]) / 7
-        paid_runs *= (1 - traits["cache_rate"]) * _DAYS_A_MONTH
+        paid_runs *= (1 - traits["cache_rate"]) * DAYS_A_MONTH
         self._tib = traits["monthly_usd"] / USD_PER_TIB / paid_runs
 
     def history(self) -> Iterator[pa.Table]:
@@ -132,7 +133,9 @@ class Schedule:
             retried = failed & (self._by_people[work] == 0)
             work, hour = work[retried], hour[retried]
         works, hours, attempts, failures = map(np.concatenate, zip(*rounds, strict=True))
-        return works, hours, attempts, failures
+        # What is still to be retried has failed for good, and its run skips what depends on it.
+        ran = ~np.isin(self._needs[works] * 24 + hours, work * 24 + hour)
+        return works[ran], hours[ran], attempts[ran], failures[ran]
 
     def _run_ids(self, day: int, work: NDArray[np.int64], hour: Numbers) -> pa.Array:
         midnight, seed = self._scenario.midnight(day), self._scenario.seed

@@ -15,9 +15,13 @@ def _scan(node: Node, relation: str | None = None) -> str:
         and {node.measures[0]} < {{number}}"""
 
 
+def over_all_history(sql: str) -> str:
+    return sql.replace("{date}", "2020-01-01")
+
+
 def filled(sql: str) -> str:
     """The text as it stands in a project's files."""
-    return sql.replace("{alias}", "").replace("{date}", "2020-01-01").replace("{number}", "1000000")
+    return over_all_history(sql).replace("{alias}", "").replace("{number}", "1000000")
 
 
 def staging(view: Node) -> str:
@@ -90,7 +94,7 @@ from (
 
 
 def create(node: Node, relation: str | None = None) -> str:
-    is_view = node.kind in ("view", "test")
+    is_view = node.kind == "view"
     layout = "" if is_view else f"partition by {node.date}\ncluster by customer_id\n"
     return f"""create or replace {"view" if is_view else "table"} {relation or node.quoted}
 {layout}options (description = \"\"\"{node.description}\"\"\")

@@ -27,6 +27,7 @@ class Node:
     columns: list[Column] = field(default_factory=list)
     parents: list["Node"] = field(default_factory=list)
     sql: str = ""
+    checks: tuple[str, str] = ("", "")  # A test's kind, and its column.
     refresh: str = "daily"
     gib: float = 0
     daily_growth: float = 0.001

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field
+import uuid
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,9 @@ from runner.demo.teams import Team
 
 DATAFORM_REPOSITORY = "projects/shop-marketing/locations/europe-west1/repositories/campaigns"
 DBT_VERSIONS = ("1.10.9", "1.11.2")
-PerDay = float | NDArray[np.float64]
+NIGHTLY_HOUR = 2
+SIX_HOURLY = tuple(range(NIGHTLY_HOUR, 24, 6))
+PerDay = float | NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Work:
 
     hours: tuple[float, ...] = ()
     delay_seconds: float = 0
+    needs: "Work | None" = None  # It is skipped in a run in which that work fails for good.
     runs_a_day: float | None = None  # By people; None takes a part of whatever jobs remain.
     weekend: float = 1
     active: PerDay = 1
@@ -65,8 +69,11 @@ class Work:
     hides_bytes: bool = False
     shapes: int = 1
 
+    def is_active(self, day: int) -> bool:
+        return bool(self.active[day] if isinstance(self.active, np.ndarray) else self.active)
 
-def build_statements(node: Node, prunes: bool = True) -> list[Statement]:
+
+def _build_statements(node: Node, merge_blowup: float) -> list[Statement]:
     reads = base_tables(node.parents)
     if node.kind == "test":
         query = sql.dbt_test(node) if node.team.tool == "dbt" else node.sql
@@ -74,10 +81,17 @@ def build_statements(node: Node, prunes: bool = True) -> list[Statement]:
     if node.kind == "view":
         return [Statement(sql.filled(sql.create(node)), "CREATE_VIEW", [], node.table, share=0)]
     if node.kind == "table":
-        return [Statement(sql.create(node), "CREATE_TABLE_AS_SELECT", reads, node.table)]
+        return [
+            Statement(
+                sql.over_all_history(sql.create(node)), "CREATE_TABLE_AS_SELECT", reads, node.table
+            )
+        ]
     new_rows = f"{node.table}__{'dbt' if node.team.tool == 'dbt' else 'df'}_tmp"
-    create, merge = sql.create(node, f"`{new_rows}`"), sql.merge(node, f"`{new_rows}`", prunes)
-    share = 0.7 if prunes else 0.14
+    create, merge = (
+        sql.create(node, f"`{new_rows}`"),
+        sql.merge(node, f"`{new_rows}`", merge_blowup == 1),
+    )
+    share = 0.7 / merge_blowup
     return [
         Statement(f"{create};\n\n{merge};", "SCRIPT"),
         Statement(create, "CREATE_TABLE_AS_SELECT", reads, new_rows, share),
@@ -86,15 +100,18 @@ def build_statements(node: Node, prunes: bool = True) -> list[Statement]:
 
 
 def build_of(
-    node: Node, monthly_usd: float, environment: str = "prod", prunes: bool = True
+    node: Node, monthly_usd: float, environment: str = "prod", merge_blowup: float = 1
 ) -> Work:
-    """The nightly build of a node, marked as its tool marks it on default settings."""
+    """The nightly build of a node, marked as its tool marks it on default settings.
+
+    A merge that does not prune makes the whole build `merge_blowup` times as heavy.
+    """
     team = node.team
-    statements = build_statements(node, prunes)
+    statements = _build_statements(node, merge_blowup)
     work = Work(team, team.service_account(team.tool), statements, monthly_usd, node.node_id)
     work.pipeline = f"{team.tool}-{team.name}-{environment}"
     work.reservation = team.reservation
-    work.hours = (2,)
+    work.hours = (NIGHTLY_HOUR,)
     work.rebuilds = node if node.kind == "table" else None
     work.delay_seconds = 600 * ["view", "incremental", "table", "test"].index(node.kind)
     if team.tool == "dataform":
@@ -115,9 +132,7 @@ def build_of(
         "target_name": environment,
         "node_id": node.node_id,
     }
-    first = statements[0]
-    text = f"/* {json.dumps(comment)} */\n{first.sql}"
-    statements[0] = Statement(text, first.statement_type, first.reads, first.writes, first.share)
+    statements[0] = replace(statements[0], sql=f"/* {json.dumps(comment)} */\n{statements[0].sql}")
     work.labels = {"dbt_invocation_id": "{run}"}
     return work
 
@@ -128,13 +143,12 @@ def read_by(tool: str, table: Node, query: str, monthly_usd: float, name: str, n
     statement = Statement(query, "SELECT", base_tables([table]))
     work = Work(team, team.service_account(tool.replace("_", "-")), [statement], monthly_usd)
     work.reservation = team.reservation
-    identity = hashlib.sha256(f"{table.table}{name}{number}".encode()).hexdigest()
-    uuid = "-".join(identity[a:b] for a, b in ((0, 8), (8, 12), (12, 16), (16, 20), (20, 32)))
     match tool:
         case "looker_studio":
+            report = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{table.table}/{name}/{number}"))
             work.user, work.job_id = team.person("reporting"), "job_{hex}"
-            work.labels = {"requestor": tool, "looker_studio_report_id": uuid}
-            work.subject, work.weekend, work.cache_rate = uuid, 0.35, 0.2
+            work.labels = {"requestor": tool, "looker_studio_report_id": report}
+            work.weekend, work.cache_rate = 0.35, 0.2
         case "looker":
             work.job_id, work.weekend, work.cache_rate = "job_{hex}", 0.35, 0.15
             work.labels = {
