@@ -23,7 +23,7 @@
 {% macro read_stored_settings() %}
     {% set stored = {} %}
     {% set settings = bq_ledger.stored_relation("settings") %}
-    {% if execute and load_relation(settings) %}
+    {% if execute and "settings" in bq_ledger.existing_stored_tables() %}
         {% for row in run_query("select setting, value_json from " ~ settings ~ " order by loaded_at") %}
             {% do stored.update({row[0]: fromjson(row[1] | string)}) %}
         {% endfor %}

@@ -26,6 +26,12 @@
     )) }}
 {% endmacro %}
 
+{# One free listing, and never stale: dbt's cache knows nothing of what a hook creates. #}
+{% macro existing_stored_tables() %}
+    {% set schema = bq_ledger.stored_relation("loads").without_identifier() %}
+    {{ return(adapter.list_relations_without_caching(schema) | map(attribute="identifier") | list) }}
+{% endmacro %}
+
 {% macro stored_columns(name) %}
     {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name].columns | list) }}
 {% endmacro %}

@@ -27,8 +27,9 @@
 
 {% macro create_missing_tables() %}
     {% set missing = [] %}
-    {% for table in graph.sources.values() if table.package_name == "bq_ledger" %}
-        {% if not load_relation(bq_ledger.stored_relation(table.name)) %} {% do missing.append(table) %} {% endif %}
+    {% set existing = bq_ledger.existing_stored_tables() %}
+    {% for table in graph.sources.values() if table.package_name == "bq_ledger" and table.name not in existing %}
+        {% do missing.append(table) %}
     {% endfor %}
 
     {% for table in missing %}
