@@ -18,6 +18,7 @@ vars:
   ledger_teams: null
   ledger_jobs: null
   ledger_dataform: []
+  ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7
 
 models:

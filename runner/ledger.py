@@ -39,4 +39,9 @@ class Ledger:
             from runner.warehouses.duckdb import DuckDBWarehouse
 
             return DuckDBWarehouse(self.target, self.dataset, read_only)
+        if kind == "bigquery":
+            from runner.warehouses.bigquery import BigQueryWarehouse
+
+            cap = self.settings.max_bytes_billed
+            return BigQueryWarehouse(self.target, self.dataset, read_only, cap)
         raise BadInput(f"target `{self.target.name}` has type `{kind}`: use bigquery or duckdb")

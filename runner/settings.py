@@ -92,6 +92,7 @@ class Settings(Section):
     teams: list[Team] | None
     jobs: list[JobsSource] | None
     dataform: list[Repository]
+    max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]
 
     def now(self) -> datetime:

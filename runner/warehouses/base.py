@@ -37,6 +37,9 @@ class Warehouse(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def flush(self) -> None:  # noqa: B027
+        """Send the finished loads that were held back. Until this or `close`, none has landed."""
+
     @property
     def raw_schema(self) -> str:
         return f"{self.dataset}_raw"

@@ -146,9 +146,8 @@ class _Finder:
                 needed |= self._columns(child)
             if field == "filter_expr":
                 bounds = _both(bounds, self._bounds(child))
-            elif field in ("expr_list", "group_by_list") and child.column.column_id in bounds:
-                if source := _column_id(child.expr):
-                    bounds = _both(bounds, {source: bounds[child.column.column_id]})
+            elif field in ("expr_list", "group_by_list") and (source := _column_id(child.expr)):
+                bounds = _both(bounds, {source: bounds.get(child.column.column_id, _EVERYTHING)})
         for field, child in inputs:
             # A join's condition removes rows only from a side that is not kept whole.
             side = field.removesuffix("_scan").upper()
