@@ -17,6 +17,8 @@ vars:
   ledger_prices: null
   ledger_teams: null
   ledger_jobs: null
+  ledger_jobs_view: JOBS_BY_PROJECT
+  ledger_backfill_days: 30
   ledger_dataform: []
   ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7

@@ -3,10 +3,18 @@ version: 2
 models:
   - name: ledger_stg_setup
     description: A step with no table. It makes the stored tables and stores the given prices and teams.
+  - name: ledger_stg_live_jobs
+    description: A step with no table. On BigQuery it reads the new part of JOBS into `raw_jobs`.
+  - name: ledger_stg_live_sources
+    description: A step with no table. On BigQuery it reads the other live sources that are due.
+  - name: ledger_stg_tidy
+    description: A step with no table. It deletes live query text that history has taken, and compacts `versions`.
   - name: ledger_stg_job_history
     description: A step with no table. It adds each new load's jobs to `job_history`, without their text.
   - name: ledger_stg_query_samples
     description: A step with no table. It adds one masked text for each new shape to `query_samples`.
+  - name: ledger_int_live_reads
+    description: One row per live source, project, location and period of days that was read or refused.
   - name: ledger_int_rates
     description: One row per location, charge and period, with the rate in force from the list or an override.
   - name: ledger_int_node_sightings

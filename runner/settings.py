@@ -91,6 +91,8 @@ class Settings(Section):
     prices: list[Price] | None
     teams: list[Team] | None
     jobs: list[JobsSource] | None
+    jobs_view: Literal["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
+    backfill_days: Annotated[int, Field(ge=1)]
     dataform: list[Repository]
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]

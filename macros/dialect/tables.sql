@@ -32,6 +32,15 @@
     {{ return(bq_ledger.dialect(bigquery=merge, duckdb=delete_and_insert)) }}
 {% endmacro %}
 
+{# Replace a table's rows with a query on that same table, losing no row that is inserted meanwhile. #}
+{% macro rewrite_table(relation, select) %}
+    {{ return(bq_ledger.dialect(
+        bigquery=bq_ledger.replace_rows(relation, "true", select),
+        duckdb="create temp table rewritten as %s; %s drop table rewritten;"
+            % (select, bq_ledger.replace_rows(relation, "true", "from rewritten")),
+    )) }}
+{% endmacro %}
+
 {% macro all_or_nothing(statements) %}
     {{ return(bq_ledger.dialect(
         bigquery="begin transaction;\n" ~ statements ~ "\ncommit transaction;", duckdb=statements

@@ -30,12 +30,7 @@
     {% set load_ids = new_loads | map(attribute="load_id") | unique | list %}
     {% for input in inputs %}
         {% set filled = new_loads | selectattr("table_name", "eq", input) | selectattr("first_date") | list %}
-        {% set condition = "(load_id in (%s) and data_date between date '%s' and date '%s')" % (
-            bq_ledger.literals(load_ids),
-            filled | map(attribute="first_date") | min,
-            filled | map(attribute="last_date") | max,
-        ) if filled else "(false and data_date = date '1970-01-01')" %}
-        {% set step.sql = step.sql.replace(bq_ledger.in_new_loads(input), condition) %}
+        {% set step.sql = step.sql.replace(bq_ledger.in_new_loads(input), bq_ledger.in_loads(filled)) %}
     {% endfor %}
 
     {% set added = run_query(
@@ -54,12 +49,21 @@
     {{ return(bq_ledger.all_or_nothing(statements)) }}
 {% endmacro %}
 
+{% macro in_loads(loads) %}
+    {{ return("(load_id in (%s) and data_date between date '%s' and date '%s')" % (
+        bq_ledger.literals(loads | map(attribute="load_id")),
+        loads | map(attribute="first_date") | min | default("1970-01-01"),
+        loads | map(attribute="last_date") | max | default("1970-01-01"),
+    )) }}
+{% endmacro %}
+
 {# By id, not by time: a load that commits during a build is simply still missing next time. #}
 {% macro loads_not_taken(inputs, table_name) %}
     {% set query %}
         select
             load_id,
             table_name,
+            read_to is not null as is_live,
             cast(first_date as string) as first_date,
             cast(last_date as string) as last_date
         from {{ bq_ledger.stored_relation("loads") }}

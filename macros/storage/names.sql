@@ -32,6 +32,6 @@
     {{ return(adapter.list_relations_without_caching(schema) | map(attribute="identifier") | list) }}
 {% endmacro %}
 
-{% macro stored_columns(name) %}
-    {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name].columns | list) }}
-{% endmacro %}
+{% macro stored_table(name) %} {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name]) }} {% endmacro %}
+
+{% macro stored_columns(name) %} {{ return(bq_ledger.stored_table(name).columns | list) }} {% endmacro %}

@@ -17,9 +17,36 @@ with
         group by billing_date, project_id, location
     ),
 
+    reads as (select * from {{ ref("bq_ledger", "ledger_int_live_reads") }}),
+
+    days_read as (
+        select distinct project_id, location, {{ bq_ledger.add_days("first_date", "day_number") }} as billing_date
+        from reads
+        cross join {{ bq_ledger.each_integer(0, bq_ledger.days_between("first_date", "last_date"), "day_number") }}
+        where table_name = 'raw_jobs' and not is_failed
+    ),
+
+    -- What the latest attempt at each source could not read.
+    gaps as (
+        select
+            project_id,
+            location,
+            min(first_date) as gap_from,
+            string_agg(origin || ': ' || problem, '; ' order by origin) as unread_sources
+        from reads
+        where problem is not null
+        group by project_id, location
+    ),
+
     spans as (
-        select project_id, location, min(billing_date) as first_date, max(max(billing_date)) over () as last_date
-        from jobs_seen
+        select project_id, location, min(first_date) as first_date, max(max(last_date)) over () as last_date
+        from (
+            select project_id, location, billing_date as first_date, billing_date as last_date from jobs_seen
+            union all
+            select project_id, location, first_date, last_date from reads where table_name = 'raw_jobs'
+            union all
+            select project_id, location, last_date, last_date from reads where problem is not null
+        ) as known_periods
         group by project_id, location
     ),
 
@@ -33,7 +60,8 @@ select
     billing_date,
     project_id,
     location,
-    job_count is not null as is_read,
+    job_count is not null or days_read.billing_date is not null as is_read,
+    case when billing_date >= gaps.gap_from then gaps.unread_sources end as unread_sources,
 
     coalesce(job_count, 0) as job_count,
     coalesce(unpriced_job_count, 0) as unpriced_job_count,
@@ -49,3 +77,5 @@ select
     coalesce(cost_usd, 0) as cost_usd
 from days
 left join jobs_seen using (billing_date, project_id, location)
+left join days_read using (billing_date, project_id, location)
+left join gaps using (project_id, location)

@@ -16,6 +16,7 @@ models:
       - {name: project_id, data_type: string, description: '{{ doc("ledger_project_id") }}'}
       - {name: location, data_type: string, description: '{{ doc("ledger_location") }}'}
       - {name: is_read, data_type: boolean, description: "False for a day of which the ledger knows nothing."}
+      - {name: unread_sources, data_type: string, description: "The live sources that the last attempt could not read for this day, each with the reason; null for none."}
       - {name: job_count, data_type: int64, description: '{{ doc("ledger_job_count") }}'}
       - {name: unpriced_job_count, data_type: int64, description: "Jobs whose bytes are hidden, so that their cost is unknown."}
       - {name: estimated_job_count, data_type: int64, description: "Jobs whose cost is an estimate."}

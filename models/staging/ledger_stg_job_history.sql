@@ -5,6 +5,7 @@
         post_hook="{{ bq_ledger.keep('job_history') }}",
     )
 }}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_live_jobs") }}
 
 {%- set leading_comments = "(?s)^(?:\\s*(?:/\\*.*?\\*/|--[^\\n]*))+" %}
 {%- set closing_json_comment = "(?:/\\*\\s*[{\"](?:[^*]|\\*+[^*/])*\\*+/|-- Hex query metadata:[^\\n]*\\})[\\s;]*$" %}
