@@ -20,6 +20,7 @@ vars:
   ledger_jobs_view: JOBS_BY_PROJECT
   ledger_backfill_days: 30
   ledger_dataform: []
+  ledger_dataform_endpoint: null
   ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7
 

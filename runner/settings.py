@@ -94,6 +94,7 @@ class Settings(Section):
     jobs_view: Literal["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
     backfill_days: Annotated[int, Field(ge=1)]
     dataform: list[Repository]
+    dataform_endpoint: Annotated[str, Field(pattern=r"^[\w.:\[\]-]+$")] | None
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]
 

@@ -44,7 +44,7 @@ class BigQueryConnection:
     """`output` is a dbt-bigquery target. It needs no dataset, so it also serves a DuckDB ledger."""
 
     def __init__(self, output: Mapping[str, Any], max_bytes_billed: int) -> None:
-        credentials, self._client = _sign_in(output)
+        credentials, self._client = sign_in(output, create_bigquery_client)
         self.project: str = credentials.database
         self.execution_project: str = credentials.execution_project
         self.location: str | None = credentials.location
@@ -184,13 +184,13 @@ def _new_job_id() -> str:
     return f"bq_ledger_{uuid.uuid4().hex}"
 
 
-def _sign_in(output: Mapping[str, Any]) -> tuple[Any, bigquery.Client]:
+def sign_in(output: Mapping[str, Any], connect: Callable[[Any], Any]) -> tuple[Any, Any]:
     """The errors met here can quote a secret, so none is passed on."""
     try:
         given = {"schema": "unused"} | BigQueryCredentials.translate_aliases(dict(output))
         BigQueryCredentials.validate(given)
         credentials = BigQueryCredentials.from_dict(given)
-        return credentials, create_bigquery_client(credentials)
+        return credentials, connect(credentials)
     except ValidationError as error:
         key = f"`{error.path[0]}`" if error.path else "`method` or `project`"
         raise BadInput(f"the dbt profile's {key} is missing or not valid for BigQuery") from None

@@ -5,6 +5,7 @@ The messages are plain protobufs: the client's wrappers around them are several 
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import pyarrow as pa
@@ -19,8 +20,13 @@ Row = dict[str, Any]
 TOOL = "dataform"
 FINISHED = ("SUCCEEDED", "FAILED", "CANCELLED")
 
-_RUN_STATES = {state.value: state.name for state in dataform_v1.WorkflowInvocation.State}
-_ACTION_STATES = {state.value: state.name for state in dataform_v1.WorkflowInvocationAction.State}
+
+def _state_names(kind: Any) -> dict[int, str]:
+    return {state.value: state.name for state in kind.State}
+
+
+_RUN_STATES = _state_names(dataform_v1.WorkflowInvocation)
+_ACTION_STATES = _state_names(dataform_v1.WorkflowInvocationAction)
 _MATERIALIZATIONS = {1: "table", 2: "view", 3: "incremental", 4: "materialized_view"}
 _KINDS = {
     "relation": "model",
@@ -63,6 +69,11 @@ def micros(timestamp: Message) -> int | None:
     """An unset timestamp reads as the epoch."""
     seconds = timestamp.seconds
     return seconds * 1_000_000 + timestamp.nanos // 1000 if seconds else None
+
+
+def from_micros(moment: int) -> datetime:
+    """In UTC and without a zone, as the stored tables keep time."""
+    return datetime.fromtimestamp(0, UTC).replace(tzinfo=None) + timedelta(microseconds=moment)
 
 
 def run_state(invocation: Message) -> str:
@@ -128,9 +139,14 @@ def read_graph(result: Message, actions: Iterable[Message]) -> Graph:
     return Graph(compilation, micros(result.create_time), nodes)
 
 
+def compiled_body(action: Message) -> Message:
+    """Its relation, assertion and so on. A kind newer than the client reads as empty."""
+    return getattr(action, action.WhichOneof("compiled_object") or "declaration")
+
+
 def _node(action: Message, node_ids: Mapping[str, str]) -> Row:
     kind = action.WhichOneof("compiled_object")
-    body = getattr(action, kind or "declaration")
+    body = compiled_body(action)
     # An unset message reads as empty, so the kinds that lack these fields need no branch.
     relation = action.relation
     descriptor = getattr(body, "relation_descriptor", relation.relation_descriptor)
@@ -224,7 +240,6 @@ class Batch:
         self.size += len(nodes)
 
     def land(self, load: Load) -> None:
-        # Runs go last: where tables commit one by one, a landed run vouches for the rest.
         if self._nodes:
             load.append_rows("raw_nodes", self._nodes)
         if any(len(rows) for _, rows in self._actions):
