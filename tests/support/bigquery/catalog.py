@@ -3,9 +3,10 @@
 import time
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import cached_property
 
 from support.bigquery.errors import BigQueryError, Rejected, already_exists, not_found
-from support.bigquery.values import EPOCH, kind_of, rest_field, to_dict
+from support.bigquery.values import EPOCH, kind_of, rest_field, to_dict, type_sql
 
 _CLUSTERABLE = {"STRING", "INT64", "NUMERIC", "BOOL", "DATE", "DATETIME", "TIMESTAMP"}
 DAY_MS = 86_400_000
@@ -33,6 +34,15 @@ class Table:
     def dataset(self):
         """Empty for a temporary table."""
         return self.name.rpartition(".")[0]
+
+    @cached_property
+    def shape(self):
+        return self.name, *((name, type_sql(type_)) for name, type_ in self.columns.items())
+
+    @cached_property
+    def content(self):
+        """Equal for two tables that the engine cannot tell apart."""
+        return self.shape, hash(tuple(row.SerializeToString() for row in self.rows))
 
     def records(self, start=0, stop=None):
         return [to_dict(row.cell, self.columns) for row in self.rows[start:stop]]

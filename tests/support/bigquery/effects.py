@@ -27,13 +27,17 @@ _TABLE_OPTIONS = {
 _VALUES_AT_ONCE = 50  # The engine holds no single value over 1 MB.
 
 
-def _output_columns(resolved):
+def _outputs(resolved):
+    return [(output.name, output.column.type) for output in resolved.output_column_list]
+
+
+def _named(outputs):
     columns = {}
-    for output in resolved.output_column_list:
-        name = f"f{len(columns)}_" if output.name.startswith("$") else output.name
+    for given, type_ in outputs:
+        name = f"f{len(columns)}_" if given[:1] in "$" else given
         if name.lower() in map(str.lower, columns):
             raise Rejected(f"Duplicate column names in the result are not supported: {name}")
-        columns[name] = output.column.type
+        columns[name] = type_
     return columns
 
 
@@ -59,8 +63,13 @@ def _table_options(statement, node, table):
 
 
 def query(script, statement):
-    rows = statement.select(statement.text(statement.node))
-    script.result = Table("", _output_columns(statement.resolved)).appending(rows)
+    limit = statement.node.query.limit_offset
+    if statement.ran and not (limit and statement.text(limit).lower().split() == ["limit", "0"]):
+        columns, rows = statement.evaluate(statement.text(statement.node))
+        outputs = [(column.name, column.type) for column in columns]
+    else:
+        outputs, rows = _outputs(statement.resolved), ()
+    script.result = Table("", _named(outputs)).appending(rows)
 
 
 def create_schema(script, statement):
@@ -135,7 +144,7 @@ def create_table(script, statement):
 
 def create_view(script, statement):
     if name := _name_to_create(script, statement, is_view=True):
-        columns = _output_columns(statement.resolved)
+        columns = _named(_outputs(statement.resolved))
         view = Table(name, columns, view_query=statement.written(statement.node.query))
         script.catalog.create_table(view, _table_options(statement, statement.resolved, view))
 

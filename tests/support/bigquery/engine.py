@@ -1,5 +1,6 @@
 """Parse, analyse and evaluate one GoogleSQL statement, over the tables that it names."""
 
+import re
 from functools import cache, lru_cache
 
 from zetasql.core.exceptions import ServerError
@@ -22,7 +23,10 @@ _NOT_IN_BIGQUERY = """
     TIMESTAMP_PRECISION UNNEST_AND_FLATTEN UUID
 """
 _CATALOGS_KEPT = 16
+_ANSWERS_KEPT = 1000
+_VOLATILE = re.compile(r"current_|generate_uuid|\brand\b", re.IGNORECASE)
 _catalogs = {}
+_answers = {}
 
 
 @cache
@@ -48,13 +52,13 @@ def _call(method, request, response_type, error_type=Rejected):
 
 
 def _catalog(tables):
-    """Registering costs more than most queries. Tables never change, so a catalog can be reused."""
-    key = frozenset(tables)
+    """Registering costs more than a small query, so the latest catalogs are kept."""
+    key = frozenset(table.content for table in tables)
     if key not in _catalogs:
         request = service.RegisterCatalogRequest()
         request.simple_catalog.name = "bigquery"
         request.simple_catalog.builtin_function_options.language_options.CopyFrom(_language())
-        for table in key:
+        for table in tables:
             declared = request.simple_catalog.table.add(name=table.name)
             for name, type_ in table.columns.items():
                 declared.column.add(name=name, type=type_, is_writable_column=True)
@@ -98,21 +102,43 @@ def table_paths(sql):
     return {".".join(name.table_name_segment) for name in found.table_name}
 
 
+def _remembered(question, answer):
+    """The engine is slow, and the builds of a test run ask it much the same."""
+    _answers[question] = _answers.pop(question, None) or answer()
+    if len(_answers) > _ANSWERS_KEPT:
+        del _answers[next(iter(_answers))]
+    return _answers[question]
+
+
 def analyze(sql, tables=(), parameters=None):
     """`parameters` maps each name to its type and Python value."""
-    request = service.AnalyzeRequest(sql_statement=sql, **_context(tables, parameters or {}))
-    return Node(_call("Analyze", request, service.AnalyzeResponse).resolved_statement)
+    parameters = parameters or {}
+
+    def answer():
+        request = service.AnalyzeRequest(sql_statement=sql, **_context(tables, parameters))
+        return Node(_call("Analyze", request, service.AnalyzeResponse).resolved_statement)
+
+    shapes = frozenset(table.shape for table in tables)
+    return _remembered(("analyze", sql, shapes, repr(parameters)), answer)
 
 
 def evaluate(sql, tables=(), parameters=None):
-    """The types of a query's columns, and its rows."""
-    request = service.EvaluateQueryRequest(sql=sql, **_context(tables, parameters or {}))
-    for name, (type_, value) in (parameters or {}).items():
-        cell = request.params.add(name=name).value
-        cell.SetInParent()
-        fill(cell, type_, value)
-    found = _call("EvaluateQuery", request, service.EvaluateQueryResponse, _evaluation_error)
-    return [column.type for column in found.prepared.columns], tuple(found.content.table_data.row)
+    """A query's columns, each with a name and a type, and its rows."""
+    parameters = parameters or {}
+
+    def answer():
+        request = service.EvaluateQueryRequest(sql=sql, **_context(tables, parameters))
+        for name, (type_, value) in parameters.items():
+            cell = request.params.add(name=name).value
+            cell.SetInParent()
+            fill(cell, type_, value)
+        found = _call("EvaluateQuery", request, service.EvaluateQueryResponse, _evaluation_error)
+        return found.prepared.columns, tuple(found.content.table_data.row)
+
+    if _VOLATILE.search(sql):
+        return answer()
+    contents = frozenset(table.content for table in tables)
+    return _remembered(("evaluate", sql, contents, repr(parameters)), answer)
 
 
 def _evaluation_error(message):

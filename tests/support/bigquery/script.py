@@ -178,19 +178,30 @@ class Script:
         self.inner.append(statement)
         statement.ran = not self._rehearsing
         try:
-            statement.analyze()
-            if statement.resolved.kind not in EFFECTS:
-                raise Rejected(f"This server does not run {statement.resolved.kind}")
-            statement.type, effect = EFFECTS[statement.resolved.kind]
-            if statement.ran or self.dry_run:
-                for name in [*statement.views, *statement.tables]:
-                    self.catalog.check_access(name)
-            effect(self, statement)
+            statement.bind()
+            # Running a query analyses it too.
+            kind = (
+                "QueryStmt" if statement.node.kind == "QueryStatement" else statement.resolved.kind
+            )
+            if kind not in EFFECTS:
+                raise Rejected(f"This server does not run {kind}")
+            statement.type, effect = EFFECTS[kind]
+            self._apply(effect, statement)
         except BigQueryError as error:
             statement.error = error
             raise
         if self.is_script:
             self._set_row_count(statement.row_count)
+
+    def _apply(self, effect, statement):
+        try:
+            if statement.ran or self.dry_run:
+                for name in [*statement.views, *statement.tables]:
+                    self.catalog.check_access(name)
+            effect(self, statement)
+        except BigQueryError:
+            statement.analyze()  # A rejection outranks any other error.
+            raise
 
 
 def _parameter(given):

@@ -31,7 +31,6 @@ class Statement:
         self.dml_statistics = None
         self.ran = False
         self.error = None
-        self.resolved = None
         self.tables = {}
         self.views = []
         self._script = script
@@ -45,11 +44,17 @@ class Statement:
     @cached_property
     def reads(self):
         """One Read per scan of a table, through views and common table expressions."""
-        return table_reads(self.resolved, self.tables, self.constant) if self.resolved else []
+        return [] if self.error else table_reads(self.resolved, self.tables, self.constant)
+
+    @cached_property
+    def resolved(self):
+        return self.analyze()
 
     def analyze(self):
-        self._bind()
-        self.resolved = engine.analyze(self.text(self.node), self.tables.values(), self._parameters)
+        return engine.analyze(self.text(self.node), self.tables.values(), self._parameters)
+
+    def evaluate(self, sql):
+        return engine.evaluate(sql, self.tables.values(), self._parameters)
 
     def text(self, node):
         """A part of the statement as the engine must see it."""
@@ -71,17 +76,17 @@ class Statement:
         if types:
             nulls = ", ".join(f"cast(null as {type_sql(type_)})" for type_ in types)
             sql = f"(select {nulls} limit 0) union all ({sql})"
-        return engine.evaluate(sql, self.tables.values(), self._parameters)[1]
+        return self.evaluate(sql)[1]
 
     def constant(self, expression):
         """The Python value of a resolved expression that reads no column."""
         if expression.kind == "Literal":
             return to_python(expression.value.value, expression.value.type)
         sql = self.text(self.node).encode()[slice(*expression.span)].decode()
-        [type_], [row] = engine.evaluate(f"select {sql}", (), self._parameters)
-        return to_python(row.cell[0], type_)
+        [column], [row] = engine.evaluate(f"select {sql}", (), self._parameters)
+        return to_python(row.cell[0], column.type)
 
-    def _bind(self):
+    def bind(self):
         """The engine holds rows only under one-part names, so each path is rewritten to one."""
         if field := _TARGET_PATHS.get(self.node.kind):
             path = getattr(self.node, field)
@@ -109,7 +114,7 @@ class Statement:
         if table.view_query:
             [query] = engine.parse(table.view_query)
             view = Statement(self._script, table.view_query.encode(), query)
-            view._bind()
+            view.bind()
             self.tables |= view.tables
             self.views += [table.name, *view.views]
             sql = f"({view.text(query)})"
