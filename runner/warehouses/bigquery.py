@@ -14,7 +14,7 @@ from runner.profiles import Target
 from runner.project import StoredTable, stored_tables
 from runner.warehouses.base import Warehouse
 from runner.warehouses.bigquery_connection import BigQueryConnection
-from runner.warehouses.bigquery_errors import AccessDenied
+from runner.warehouses.bigquery_errors import NO_SPACE, AccessDenied
 from runner.warehouses.duckdb import connect
 from runner.warehouses.load import Load, create_tables, transaction
 
@@ -132,8 +132,7 @@ class BigQueryWarehouse(Warehouse):
             yield
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise Failure(
-                f"could not write to {self.connection.folder}: {error}\n"
-                "Fix: free some space there, or name another folder in TMPDIR."
+                f"could not write to {self.connection.folder}: {error}\n{NO_SPACE}"
             ) from error
 
     def _ship(self, table: StoredTable) -> None:

@@ -90,7 +90,12 @@ class BigQueryConnection:
         with explained(f"list the tables of {self.project}.{dataset}", READER):
             try:
                 tables = self._client.list_tables(self._dataset(dataset), **self._patience)
-                return {table.table_id for table in tables}
+                names = {table.table_id for table in tables}
+                if not self.location:
+                    # Outside the US and EU, a job can be found again only with its location.
+                    found = self._client.get_dataset(self._dataset(dataset), **self._patience)
+                    self.location = found.location
+                return names
             except NotFound:
                 return None
 
@@ -110,10 +115,6 @@ class BigQueryConnection:
         )
         destination = self._dataset(dataset)
         with explained(f"load {self.project}.{dataset}.{table}", WRITER), path.open("rb") as file:
-            # Outside the US and EU a job can be found again only with its location.
-            self.location = (
-                self.location or self._client.get_dataset(destination, **self._patience).location
-            )
             self._run(
                 lambda **job: self._client.load_table_from_file(
                     file,

@@ -9,6 +9,8 @@ from requests import exceptions as http
 
 from runner.errors import Failure
 
+NO_SPACE = "Fix: free some space in the temporary folder, or name another in TMPDIR."
+
 _PASSING_REASONS = {
     "backendError",
     "badGateway",
@@ -65,6 +67,8 @@ def explained(action: str, grant: str) -> Iterator[None]:
         yield
     except (GoogleAPICallError, RetryError, GoogleAuthError, http.RequestException) as caught:
         raise _failure(getattr(caught, "cause", None) or caught, action, grant) from caught
+    except OSError as error:
+        raise Failure(f"could not {action}: {error}\n{NO_SPACE}") from error
 
 
 def _failure(error: Exception, action: str, grant: str) -> Failure:

@@ -79,6 +79,7 @@ def land_invocations(
     wanted = [each for run_id, each in by_id.items() if run_id not in landed.complete_runs]
     ingest = _Ingest(api, warehouse, repository, landed)
     ingest.run(wanted)
+    warehouse.flush()
     note(
         f"{repository}: landed {ingest.run_count:,} invocations with {ingest.action_count:,} "
         f"actions; {len(by_id) - len(wanted):,} were already complete"

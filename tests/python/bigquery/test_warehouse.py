@@ -129,6 +129,8 @@ def test_a_file_too_large_for_one_request_is_uploaded_in_parts(bigquery, ledger,
     ],
 )
 def test_a_retried_load_lands_once(bigquery, ledger, status, reason, when):
+    bigquery.running_replies = 2
+    bigquery.fail(503, match="GET .*/jobs/")
     bigquery.fail(status, times=2, match=UPLOAD, reason=reason, when=when)
     with ledger.writing() as warehouse:
         land(warehouse, "a")
@@ -144,6 +146,25 @@ def test_nothing_follows_a_failed_shipment(bigquery, ledger):
             warehouse.flush()
     assert not bigquery.loads
     assert not warehouse.connection.folder.exists()
+
+
+def test_the_wait_for_a_job_ends(bigquery):
+    bigquery.running_replies = 10**6
+    with (
+        ledger_on(bigquery, job_execution_timeout_seconds=1).reading() as warehouse,
+        pytest.raises(Failure, match="`job_execution_timeout_seconds`"),
+    ):
+        warehouse.query("select 1")
+
+
+def test_a_profile_with_no_location_follows_its_dataset(bigquery, ledger):
+    bigquery.catalog.dataset(RAW)["location"] = "asia-east1"
+    bigquery.running_replies = 1
+    bigquery.fail(503, match=UPLOAD, when="after")
+    bigquery.fail(503, match=QUERY, when="after")
+    with ledger_on(bigquery, location=None).writing() as warehouse:
+        land(warehouse, "a")
+    assert job_ids(bigquery) == ["a"]
 
 
 def test_parameters_and_pages_come_back_whole(bigquery, connection):

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -26,6 +27,12 @@ class Jobs:
         self.results = {}  # The anonymous table of each query job, by name.
         self._server = server
         self._resources = {}
+        self._replies = Counter()
+
+    def as_reported(self, job):
+        self._replies[job_id := job["jobReference"]["jobId"]] += 1
+        is_running = self._replies[job_id] <= self._server.running_replies
+        return job | {"status": {"state": "RUNNING"}} if is_running else job
 
     def get(self, project, job_id, location):
         job = self._resources.get((project, job_id))

@@ -72,6 +72,8 @@ class Api:
         for route, method in _ROUTES.items():
             if found := re.fullmatch(route, f"{request.method} {request.path}"):
                 reply = getattr(self, method)(request, *found.groups())
+                if isinstance(reply, dict) and "status" in reply:
+                    reply = self._jobs.as_reported(reply)
                 return reply if isinstance(reply, Reply) else Reply(reply or {})
         raise Rejected(f"This server does not answer {request.method} {request.path}", "invalid")
 

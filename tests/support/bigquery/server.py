@@ -40,6 +40,7 @@ class BigQueryServer:
         self.loads = []  # (table, row count) for each load job that succeeded.
         self.requests = []  # "METHOD path" for each request.
         self.page_size = 10_000
+        self.running_replies = 0  # How many replies about each job say that it is still running.
         self.lists_own_jobs = False  # Whether the jobs received appear in JOBS.
         self.bytes_billed = 10 * 2**20  # Reported for each statement, like slot_ms.
         self.slot_ms = 1000
