@@ -3,14 +3,12 @@
 Resources are dicts with the fields of the API's messages.
 """
 
-import threading
 import time
-from collections import defaultdict, deque
-from concurrent.futures import ThreadPoolExecutor
 
-import grpc
 from google.cloud import dataform_v1 as types
 from grpc import StatusCode
+
+from support.fake_grpc import FakeService, Refusal
 
 REPOSITORY = "projects/shop-prod/locations/us-central1/repositories/analytics"
 # The real API names compilation results by project number.
@@ -67,15 +65,10 @@ def compiled(name, suffix="", **body):
     return _targets(name, suffix) | {"file_path": f"definitions/{name}.sqlx"} | body
 
 
-class Refusal(Exception):
-    pass
-
-
-class FakeDataform:
+class FakeDataform(FakeService):
     def __init__(self, page_size=2, latency=0.0):
+        super().__init__("google.cloud.dataform.v1.Dataform", types, REPLIES, latency)
         self.page_size = page_size
-        self.latency = latency
-        self.requests = defaultdict(list)
         self.unreachable = []
         self.repository = {"git_remote_settings": {"default_branch": "main"}}
         self.resources = {}
@@ -90,24 +83,6 @@ class FakeDataform:
         self.workspaces = {}
         self.conflicts = []
         self.counts_as_documented = False
-        self._faults = defaultdict(deque)
-        self._lock = threading.Lock()
-
-    def __enter__(self):
-        self._server = grpc.server(ThreadPoolExecutor(32))
-        handlers = {
-            method: grpc.unary_unary_rpc_method_handler(self._handler(method)) for method in REPLIES
-        }
-        service = grpc.method_handlers_generic_handler(
-            "google.cloud.dataform.v1.Dataform", handlers
-        )
-        self._server.add_generic_rpc_handlers([service])
-        self.endpoint = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
-        self._server.start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.stop(None).wait()
 
     def add_compilation(self, compilation_id, graph, suffix="", created=START, **fields):
         name = f"{NUMBERED}/compilationResults/{compilation_id}"
@@ -138,41 +113,6 @@ class FakeDataform:
         self.resources[name] = {"name": name, "create_time": {"seconds": created}}
         self.workspaces[name] = {"commits": set(commits), "changes": list(changes)}
         return self.workspaces[name]
-
-    def fail(self, method, code, times=1, about="", after_effect=False):
-        """Fail the next calls whose request mentions `about`."""
-        self._faults[method].extend([(StatusCode[code], about.encode(), after_effect)] * times)
-
-    def recover(self):
-        self._faults.clear()
-
-    def _handler(self, method):
-        def handle(sent, context):
-            time.sleep(self.latency)
-            try:
-                with self._lock:
-                    return self._answer(method, sent)
-            except Refusal as refusal:
-                context.abort(*refusal.args)
-
-        return handle
-
-    def _answer(self, method, sent):
-        request = getattr(types, f"{method}Request").deserialize(sent)
-        self.requests[method].append(request)
-        faults = self._faults[method]
-        if faults and faults[0][1] in sent:
-            code, _, after_effect = faults.popleft()
-            if after_effect:
-                getattr(self, method)(request)
-            raise Refusal(code, f"injected {code.name}")
-        reply, kind = getattr(self, method)(request), REPLIES[method]
-        return kind.serialize(kind(reply)) if isinstance(reply, dict) else reply or b""
-
-    def _find(self, resources, name):
-        if name not in resources:
-            raise Refusal(StatusCode.NOT_FOUND, f"{name} was not found")
-        return resources[name]
 
     def _page(self, field, items, request):
         start = int(request.page_token or 0)

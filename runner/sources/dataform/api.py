@@ -11,8 +11,8 @@ from google.api_core import exceptions, retry
 from google.cloud import dataform_v1
 
 from runner.errors import Failure
+from runner.google_clients import open_client
 from runner.ledger import Ledger
-from runner.sources.dataform.connection import open_client
 from runner.sources.dataform.rows import Message
 
 CALL_SECONDS = 120.0
@@ -177,7 +177,7 @@ class Api:
 
 @contextmanager
 def connect(ledger: Ledger) -> Iterator[Api]:
-    api = Api(open_client(ledger))
+    api = Api(open_client(dataform_v1.DataformClient, ledger.settings.dataform_endpoint, ledger))
     try:
         yield api
     finally:

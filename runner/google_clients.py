@@ -1,12 +1,10 @@
-"""Open Google's Dataform client with the right endpoint and credentials."""
+"""Open one of Google's gRPC clients with the right endpoint and credentials."""
 
 from typing import Any
 
 import google.auth
 import grpc
 from google.auth.exceptions import GoogleAuthError
-from google.cloud import dataform_v1
-from google.cloud.dataform_v1.services.dataform.transports import DataformGrpcTransport
 
 from runner.errors import Failure
 from runner.ledger import Ledger
@@ -14,13 +12,12 @@ from runner.ledger import Ledger
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
-def open_client(ledger: Ledger) -> dataform_v1.DataformClient:
-    endpoint = ledger.settings.dataform_endpoint
+def open_client(client_type: Any, endpoint: str | None, ledger: Ledger) -> Any:
     if endpoint and endpoint.rpartition(":")[0] in _LOOPBACK:
         options = {"grpc.max_receive_message_length": -1, "grpc.enable_http_proxy": 0}
         channel = grpc.insecure_channel(endpoint, options=list(options.items()))
-        return dataform_v1.DataformClient(transport=DataformGrpcTransport(channel=channel))
-    return dataform_v1.DataformClient(
+        return client_type(transport=client_type.get_transport_class("grpc")(channel=channel))
+    return client_type(
         credentials=credentials_for(ledger), client_options={"api_endpoint": endpoint}
     )
 
@@ -36,6 +33,6 @@ def credentials_for(ledger: Ledger) -> Any:
         return google.auth.default()[0]
     except GoogleAuthError as error:
         raise Failure(
-            "no Google credentials for Dataform: run `gcloud auth application-default login`, "
+            "no Google credentials: run `gcloud auth application-default login`, "
             f"or use a BigQuery target ({error})"
         ) from error
