@@ -21,6 +21,7 @@ vars:
   ledger_backfill_days: 30
   ledger_dataform: []
   ledger_dataform_endpoint: null
+  ledger_transfer_endpoint: null
   ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7
 

@@ -3,6 +3,7 @@
 import click
 
 from runner.commands.build import build
+from runner.commands.migrate import migrate
 from runner.commands.show import show
 
 
@@ -13,4 +14,5 @@ def main() -> None:
 
 
 main.add_command(build)
+main.add_command(migrate)
 main.add_command(show)

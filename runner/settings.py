@@ -31,6 +31,7 @@ Text = Annotated[str, Field(min_length=1)]
 ProjectId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*$")]
 Location = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$"), AfterValidator(str.lower)]
 Repository = Annotated[str, Field(pattern=r"^projects/[^/]+/locations/[^/]+/repositories/[^/]+$")]
+Endpoint = Annotated[str, Field(pattern=r"^[\w.:\[\]-]+$")]
 Edition = Annotated[
     Literal["STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"],
     BeforeValidator(lambda name: str(name).upper()),
@@ -94,7 +95,8 @@ class Settings(Section):
     jobs_view: Literal["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
     backfill_days: Annotated[int, Field(ge=1)]
     dataform: list[Repository]
-    dataform_endpoint: Annotated[str, Field(pattern=r"^[\w.:\[\]-]+$")] | None
+    dataform_endpoint: Endpoint | None
+    transfer_endpoint: Endpoint | None
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]
 

@@ -1,0 +1,1 @@
+"""Turn a scheduled query into Dataform or dbt code that means the same."""
