@@ -19,6 +19,7 @@ vars:
   ledger_jobs: null
   ledger_jobs_view: JOBS_BY_PROJECT
   ledger_backfill_days: 30
+  ledger_source_target: null
   ledger_dataform: []
   ledger_dataform_endpoint: null
   ledger_transfer_endpoint: null

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from runner.errors import BadInput
-from runner.profiles import Target
+from runner.profiles import Target, bigquery_sibling
 from runner.settings import STORED_SETTINGS, Settings
 from runner.warehouses.base import Warehouse
 
@@ -18,6 +19,13 @@ class Ledger:
     @property
     def dataset(self) -> str:
         return self.settings.dataset or f"{self.target.schema}_ledger"
+
+    @property
+    def google_output(self) -> dict[str, Any] | None:
+        """The BigQuery target whose credentials read Google's APIs, also for a DuckDB ledger."""
+        if self.target.output.get("type") == "bigquery":
+            return self.target.output
+        return bigquery_sibling(self.target, self.settings.source_target)
 
     @contextmanager
     def reading(self) -> Iterator[Warehouse]:

@@ -48,6 +48,18 @@ def find_target(
     return Target(str(target), _render(outputs[target]), name, path.parent)
 
 
+def bigquery_sibling(target: Target, name: str | None) -> dict[str, Any] | None:
+    """The named BigQuery output of the target's profile, or else its first."""
+    path = _profiles_file(target.profiles_dir)
+    declared = _read_profiles(path).get(target.profile) if path.is_file() else None
+    for found, output in ((declared or {}).get("outputs") or {}).items():
+        if output.get("type") == "bigquery" and name in (None, found):
+            return dict(_render(output))
+    if name:
+        raise BadInput(f"source_target: {path} has no BigQuery target `{name}` in `{target.profile}`")
+    return None
+
+
 def _profiles_file(folder: Path | None) -> Path:
     """dbt's own order of places."""
     if chosen := folder or os.environ.get("DBT_PROFILES_DIR"):

@@ -93,6 +93,7 @@ class Settings(Section):
     teams: list[Team] | None
     jobs: list[JobsSource] | None
     jobs_view: Literal["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
+    source_target: Text | None
     backfill_days: Annotated[int, Field(ge=1)]
     dataform: list[Repository]
     dataform_endpoint: Endpoint | None

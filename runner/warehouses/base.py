@@ -40,6 +40,10 @@ class Warehouse(ABC):
     def flush(self) -> None:  # noqa: B027
         """Send the finished loads that were held back. Until this or `close`, none has landed."""
 
+    def home_scope(self) -> dict[str, str] | None:
+        """The project and location whose views a build reads in SQL, if there is one."""
+        return None
+
     @property
     def raw_schema(self) -> str:
         return f"{self.dataset}_raw"

@@ -53,6 +53,10 @@ class BigQueryWarehouse(Warehouse):
     def exists(self, schema: str, table: str) -> bool:
         return table in (self._listing(schema) or ())
 
+    def home_scope(self) -> dict[str, str]:
+        location = self.connection.location_of(self.raw_schema)
+        return {"project": self.connection.execution_project, "location": location.lower()}
+
     def check_format(self) -> dict[str, Any]:
         try:
             return super().check_format()
