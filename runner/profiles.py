@@ -23,6 +23,11 @@ class Target:
     profiles_dir: Path | None = None
 
     @property
+    def is_new_file(self) -> bool:
+        path = self.output.get("path")
+        return path is not None and not Path(path).expanduser().exists()
+
+    @property
     def schema(self) -> str:
         return str(self.output.get("dataset") or self.output.get("schema") or "main")
 

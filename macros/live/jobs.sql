@@ -1,5 +1,4 @@
-{% macro jobs_source() %}
-    {% set view = bq_ledger.setting("jobs_view") | upper %}
+{% macro jobs_source(view) %}
     {% set grants = {
         "JOBS_BY_PROJECT": "bigquery.jobs.listAll (roles/bigquery.resourceViewer) on that project",
         "JOBS_BY_USER": "bigquery.jobs.list (roles/bigquery.user) on that project",
