@@ -65,7 +65,9 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     yield Figure("First build, the whole command without tests", usage.seconds, "s")
     yield Figure("First build, peak memory", usage.peak_gb, "GB", at_most=2)
     yield Figure("Hourly run", hourly / yardstick, "× yardstick", at_most=0.4)
-    yield Figure("A build with nothing new, with tests", runner(folder / "base", "build").seconds, "s")
+    yield Figure(
+        "A build with nothing new, with tests", runner(folder / "base", "build").seconds, "s"
+    )
     shutil.rmtree(folder / "base")
 
     for name, jobs, shape in [

@@ -61,7 +61,9 @@ def bigquery_sibling(target: Target, name: str | None) -> dict[str, Any] | None:
         if output.get("type") == "bigquery" and name in (None, found):
             return dict(_render(output))
     if name:
-        raise BadInput(f"source_target: {path} has no BigQuery target `{name}` in `{target.profile}`")
+        raise BadInput(
+            f"source_target: {path} has no BigQuery target `{name}` in `{target.profile}`"
+        )
     return None
 
 

@@ -29,7 +29,8 @@
 {# One free listing, and never stale: dbt's cache knows nothing of what a hook creates. #}
 {% macro existing_stored_tables() %}
     {% set schema = bq_ledger.stored_relation("loads").without_identifier() %}
-    {{ return(adapter.list_relations_without_caching(schema) | map(attribute="identifier") | list) }}
+    {% set name = bq_ledger.dialect(bigquery="identifier", duckdb="name") %}
+    {{ return(dbt.list_relations_without_caching(schema) | map(attribute=name) | list) }}
 {% endmacro %}
 
 {% macro stored_table(name) %} {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name]) }} {% endmacro %}

@@ -35,7 +35,9 @@ def ingest_views(ledger: Ledger, warehouse: Warehouse) -> bool:
         note(f"Sources in {home['location']} are read in SQL by `build`.")
     if failures:
         raise Failure("\n".join(failures))
-    return any(source["scopes"] for is_jobs in (True, False) for source in macros.live_sources(is_jobs))
+    return any(
+        source["scopes"] for is_jobs in (True, False) for source in macros.live_sources(is_jobs)
+    )
 
 
 @contextmanager

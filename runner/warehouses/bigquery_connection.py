@@ -3,6 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,6 +99,15 @@ class BigQueryConnection:
                 return names
             except NotFound:
                 return None
+
+    def location_of(self, dataset: str) -> str:
+        """The profile's location, or else the dataset's; BigQuery's default if there is neither."""
+        with explained(f"find {self.project}.{dataset}", READER), suppress(NotFound):
+            self.location = (
+                self.location
+                or self._client.get_dataset(self._dataset(dataset), **self._patience).location
+            )
+        return self.location or "US"
 
     def create_dataset(self, name: str) -> None:
         dataset = bigquery.Dataset(self._dataset(name))

@@ -78,9 +78,13 @@ def test_a_refused_project_warns_once_and_is_a_gap_until_it_is_granted(workspace
     bigquery.add_jobs([ago("abroad", "far", "eu", days=1)])
     bigquery.deny("locked.region-us")
     selection = ("--select", "+ledger_coverage", "--exclude-resource-type", "test")
-    [warning] = [line for line in workspace.build(*selection).stderr.splitlines() if "WARNING" in line]
+    [warning] = [
+        line for line in workspace.build(*selection).stderr.splitlines() if "WARNING" in line
+    ]
     assert "locked" in warning and "roles/bigquery.resourceViewer" in warning
-    today = {r["project_id"]: r for r in workspace.table("coverage") if r["billing_date"] == NOW[:10]}
+    today = {
+        r["project_id"]: r for r in workspace.table("coverage") if r["billing_date"] == NOW[:10]
+    }
     assert {project: row["is_read"] for project, row in today.items()} == {
         "test-proj": True,
         "locked": False,
@@ -95,7 +99,9 @@ def test_a_refused_project_warns_once_and_is_a_gap_until_it_is_granted(workspace
     assert [job_id for job_id, _ in sightings(bigquery)] == ["abroad", "hidden", "open"]
 
 
-@pytest.mark.parametrize("view", ["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"])
+@pytest.mark.parametrize(
+    "view", ["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
+)
 def test_each_view_gives_the_row_that_an_export_of_it_gives(local, bigquery, view):
     row = dbt_job(
         "j",
@@ -110,7 +116,10 @@ def test_each_view_gives_the_row_that_an_export_of_it_gives(local, bigquery, vie
         error="It failed",
         shape="hash",
         dml_statistics={"inserted_row_count": 1, "updated_row_count": 2, "deleted_row_count": 3},
-        job_stages=[{"name": "S00: Input", "records_written": 9}, {"name": "S01: Output", "records_written": 4}],
+        job_stages=[
+            {"name": "S00: Input", "records_written": 9},
+            {"name": "S01: Output", "records_written": 4},
+        ],
     )
     bigquery.add_jobs([row])
     local.configure(as_of=NOW, jobs=scopes("test-proj:us"), jobs_view=view)
@@ -136,7 +145,10 @@ def test_progress_is_kept_per_project_and_the_runners_jobs_are_its_own(local, bi
     local.configure(**settings | {"as_of": later(NOW, hours=2)}, jobs=scopes("idle:us", "added:eu"))
     local.run("ingest")
     assert all(s.labels and s.maximum_bytes_billed for s in bigquery.statements)
-    assert [since for _, since in reads_of_jobs(bigquery)] == ["2026-03-01 19:00", "2025-09-02 07:00"]
+    assert [since for _, since in reads_of_jobs(bigquery)] == [
+        "2026-03-01 19:00",
+        "2025-09-02 07:00",
+    ]
     local.build("--select", "+ledger_jobs")
     assert sorted((row["project_id"], row["tool"]) for row in local.table("jobs")) == [
         ("added", "other"),
@@ -163,7 +175,9 @@ def test_an_unreachable_source_is_exit_1_and_the_others_still_land(local, bigque
     assert "hidden" in [row["job_id"] for row in local.stored("raw_jobs")]
 
 
-def test_doctor_on_a_new_bigquery_ledger_changes_nothing_and_names_the_next_step(workspace, bigquery):
+def test_doctor_on_a_new_bigquery_ledger_changes_nothing_and_names_the_next_step(
+    workspace, bigquery
+):
     bigquery.write_profile(workspace)
     bigquery.deny("JOBS_BY_USER", "bigquery.jobs.list")
     shown = workspace.run("doctor").stdout
