@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import compress
 from typing import Any
 
 import duckdb
@@ -60,9 +61,21 @@ class Load:
         self._origin = origin
         self._began = datetime.now(UTC).replace(tzinfo=None)
         self._details: dict[str, dict[str, Any]] = {}
+        self._file_number: int | None = None
+        self._waiting: dict[str, list[pa.Table]] = {}
 
-    def append_select(self, table: str, select: str) -> int:
-        """Add the rows of a query on `engine`, by column name. Columns it lacks are null."""
+    def begin_file(self, number: int) -> None:
+        """Say that the next rows come from this one of the load's files.
+
+        Each file's rows are stamped a microsecond after the last one's, so that the later wins.
+        """
+        self._file_number = number
+
+    def append_select(self, table: str, select: str, numbered: bool = False) -> int:
+        """Add the rows of a query on `engine`, by column name. Columns it lacks are null.
+
+        A `numbered` query reads several files, and gives each row's as `file_number`.
+        """
         declared = stored_tables()[table]
         added = {"load_id": f"'{self.id}'", "loaded_at": f"timestamp '{self._began}'"}
         if declared.dated_by:
@@ -72,10 +85,13 @@ class Load:
             added["data_date"] = (
                 f"timezone('America/Los_Angeles', timezone('UTC', {moment}::timestamp))::date"
             )
+        number = "given.file_number" if numbered else self._file_number or 0
+        added["loaded_at"] += f" + to_microseconds({number})"
+        given = "given.* exclude (file_number)" if numbered else "given.*"
         columns = [f"{sql} as {name}" for name, sql in added.items() if name in declared.columns]
         [(count,)] = self.engine.execute(
             f"insert into {self._schema}.{table} by name "
-            f"select given.*, {', '.join(columns)} from ({select}) as given"
+            f"select {given}, {', '.join(columns)} from ({select}) as given"
         ).fetchall()
         self.row_counts[table] += count
         return int(count)
@@ -87,7 +103,23 @@ class Load:
         return count
 
     def append_rows(self, table: str, rows: Sequence[Mapping[str, Any]]) -> int:
-        return self.append_arrow(table, pa.Table.from_pylist(rows, arrow_schema(table)))
+        converted = pa.Table.from_pylist(rows, arrow_schema(table))
+        if self._file_number is None:
+            return self.append_arrow(table, converted)
+        # One statement a file would be most of the time that many small files take.
+        numbers = pa.repeat(self._file_number, len(rows))
+        self._waiting.setdefault(table, []).append(converted.append_column("file_number", numbers))
+        return len(rows)
+
+    def filled_columns(self, table: str, columns: Sequence[str]) -> dict[int, set[str]]:
+        """For each file that has added rows, those of the columns in which it has any value."""
+        counts = ", ".join(f"count({name})" for name in columns)
+        found = self.engine.execute(
+            f"select date_diff('microsecond', timestamp '{self._began}', loaded_at), {counts} "
+            f"from {self._schema}.{table} "
+            f"where loaded_at >= timestamp '{self._began}' and load_id = '{self.id}' group by 1"
+        ).fetchall()
+        return {number: set(compress(columns, filled)) for number, *filled in found}
 
     def describe(self, table: str, **details: Any) -> None:
         """Fill further columns of this load's row in `loads`, such as the period read."""
@@ -96,12 +128,17 @@ class Load:
 
     def _record(self) -> None:
         """Say which days changed. A build sees a load only through these rows."""
+        for table, pieces in self._waiting.items():
+            self.engine.register("arrow_rows", pa.concat_tables(pieces))
+            self.append_select(table, "select * from arrow_rows", numbered=True)
+            self.engine.unregister("arrow_rows")
         for table, count in list(self.row_counts.items()):
             if not stored_tables()[table].dated_by:
                 continue
             found = self.engine.execute(
-                f"select distinct data_date from {self._schema}.{table} where loaded_at = ?",
-                [self._began],
+                f"select distinct data_date from {self._schema}.{table} "
+                "where loaded_at >= ? and load_id = ?",
+                [self._began, self.id],
             ).fetchall()
             days = [day for (day,) in found]
             self.engine.execute(

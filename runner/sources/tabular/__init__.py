@@ -1,0 +1,1 @@
+"""Exported tables, read by DuckDB straight into a stored table."""
