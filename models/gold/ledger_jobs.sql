@@ -71,5 +71,5 @@ select
     transaction_id,
     written_table as destination_table,
     referenced_tables,
-    coalesce(query_hash, text_hash) as query_shape
+    case when not has_children and cache_hit is not true then coalesce(query_hash, text_hash) end as query_shape
 from jobs

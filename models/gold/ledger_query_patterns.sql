@@ -16,7 +16,6 @@ with
                 case when min({{ column }}) = max({{ column }}) then min({{ column }}) end as {{ column }},
             {% endfor -%}
             count(*) as job_count,
-            {{ bq_ledger.count_if("cache_hit") }} as cache_hit_count,
             {{ bq_ledger.count_if("is_error") }} as error_count,
             max(duration_seconds) as max_duration_seconds,
             {{ bq_ledger.total("total_bytes_billed") }} as total_bytes_billed,
@@ -28,10 +27,10 @@ with
     ),
 
     samples as (
-        select query_shape, data_date, substr(sample_query, 1, 1000) as sample_query
+        select query_shape, data_date, substr(sample_query, 1, 600) as sample_query
         from {{ bq_ledger.stored("query_samples") }}
         where {{ bq_ledger.up_to_changed_days("query_samples") }}
-        qualify row_number() over (partition by query_shape order by sample_order, sample_query) = 1
+        qualify row_number() over (partition by query_shape order by sample_order, sample_query nulls last) = 1
     )
 
 select patterns.*, samples.sample_query

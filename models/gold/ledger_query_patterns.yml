@@ -20,10 +20,9 @@ models:
       - {name: node_id, data_type: string, description: "The node, where the day's jobs have only one."}
       - {name: user_email, data_type: string, description: "The account, where the day's jobs have only one."}
       - {name: job_count, data_type: int64, description: "The jobs of this shape, leaving out scripts whose children are known."}
-      - {name: cache_hit_count, data_type: int64, description: "The jobs answered from the cache."}
       - {name: error_count, data_type: int64, description: '{{ doc("ledger_error_count") }}'}
       - {name: max_duration_seconds, data_type: float64, description: "How long the slowest job ran."}
       - {name: total_bytes_billed, data_type: int64, description: '{{ doc("ledger_total_bytes_billed") }}'}
       - {name: total_slot_ms, data_type: int64, description: '{{ doc("ledger_total_slot_ms") }}'}
       - {name: cost_usd, data_type: float64, description: '{{ doc("ledger_cost_usd") }}'}
-      - {name: sample_query, data_type: string, description: "The first 1,000 characters of the shape's earliest query, without comments and with `?` for each literal."}
+      - {name: sample_query, data_type: string, description: "The first 600 characters of the shape's earliest query, without comments and with `?` for each literal."}

@@ -81,7 +81,7 @@ sources:
           - {name: error_message, data_type: string, description: "From error_result, with quoted values masked."}
           - {name: has_query, data_type: boolean, description: "Whether this sighting came with its query text."}
           - {name: query_hash, data_type: string, description: "Google's hash of the query without its literals."}
-          - {name: text_hash, data_type: string, description: "Our own such hash, where Google's is missing."}
+          - {name: text_hash, data_type: string, description: "Our own such hash, where Google's is missing and the job may carry a cost."}
           - {name: label_node, data_type: string, description: "The node that dbt's or Dataform's labels name, as they spell it."}
           - {name: comment_tool, data_type: string, description: "The tool that signed the query's first or last comment."}
           - {name: comment_node_id, data_type: string, description: "The node or dashboard that the comment names."}

@@ -12,6 +12,12 @@
 {%- set action_label = "dataform_workflow_execution_action_id_" %}
 
 with
+    scripts as (
+        select distinct project_id, location, parent_job_id as job_id, true as has_children
+        from {{ bq_ledger.stored("raw_jobs") }}
+        where {{ bq_ledger.in_new_loads("raw_jobs") }} and parent_job_id is not null
+    ),
+
     new_jobs as (
         select
             *,
@@ -28,6 +34,7 @@ with
             {{ bq_ledger.first_match("query", leading_comments) }} as first_comments,
             {{ bq_ledger.first_match("query", closing_json_comment) }} as last_comment
         from {{ bq_ledger.stored("raw_jobs") }}
+        left join scripts using (project_id, location, job_id)
         where {{ bq_ledger.in_new_loads("raw_jobs") }}
     ),
 
@@ -101,7 +108,11 @@ with
 
             query is not null as has_query,
             query_hash,
-            case when query_hash is null then {{ bq_ledger.hash_without_literals("query") }} end as text_hash,
+            -- Hashing is the dearest step, so it is skipped for jobs that carry no cost.
+            case
+                when query_hash is null and cache_hit is not true and has_children is null
+                then {{ bq_ledger.hash_without_literals("query") }}
+            end as text_hash,
 
             labels,
             coalesce(

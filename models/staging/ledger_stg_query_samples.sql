@@ -7,22 +7,18 @@
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_job_history") }}
 
-with
-    sightings as (
-        select
-            load_id,
-            data_date,
-            project_id,
-            location,
-            job_id,
-            coalesce(query_hash, text_hash) as query_shape,
-            cast(data_date as string) || ' ' || job_id || ' ' || project_id as sample_order
-        from {{ bq_ledger.stored("job_history") }}
-        where {{ bq_ledger.in_new_loads("job_history") }} and has_query
-    ),
+{%- set job_key = "job_id || ' ' || project_id || ' ' || lower(location) || ' ' || load_id" %}
 
+with
     -- The earliest job stands for its shape, so the order of loads cannot change the sample.
-    earliest as (select query_shape, min(sample_order) as sample_order from sightings group by query_shape),
+    earliest as (
+        select
+            coalesce(query_hash, text_hash) as query_shape,
+            min(cast(data_date as string) || ' ' || {{ job_key }}) as sample_order
+        from {{ bq_ledger.stored("job_history") }}
+        where {{ bq_ledger.in_new_loads("job_history") }} and has_query and coalesce(query_hash, text_hash) is not null
+        group by 1
+    ),
 
     known as (
         select query_shape, min(sample_order) as sample_order
@@ -31,25 +27,24 @@ with
     ),
 
     chosen as (
-        select sightings.*
-        from sightings
-        inner join earliest using (query_shape, sample_order)
+        select earliest.*, substr(earliest.sample_order, 12) as job_key
+        from earliest
         left join known using (query_shape)
         where known.sample_order is null or earliest.sample_order < known.sample_order
     ),
 
     texts as (
-        select load_id, loaded_at, project_id, lower(location) as location, job_id, query
+        select load_id, loaded_at, {{ job_key }} as job_key, query
         from {{ bq_ledger.stored("raw_jobs") }}
-        where {{ bq_ledger.in_new_loads("raw_jobs") }} and query is not null
+        where {{ bq_ledger.in_new_loads("raw_jobs") }}
     )
 
 select
-    load_id,
+    texts.load_id,
     texts.loaded_at,
-    chosen.data_date,
+    cast(substr(chosen.sample_order, 1, 10) as date) as data_date,
     chosen.query_shape,
     chosen.sample_order,
     {{ bq_ledger.mask_query("texts.query") }} as sample_query
 from texts
-inner join chosen using (load_id, project_id, location, job_id)
+inner join chosen using (job_key)
