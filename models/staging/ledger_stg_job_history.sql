@@ -13,7 +13,7 @@
 
 with
     scripts as (
-        select distinct project_id, location, parent_job_id as job_id, true as has_children
+        select distinct project_id || ' ' || parent_job_id as script_key
         from {{ bq_ledger.stored("raw_jobs") }}
         where {{ bq_ledger.in_new_loads("raw_jobs") }} and parent_job_id is not null
     ),
@@ -21,6 +21,7 @@ with
     new_jobs as (
         select
             *,
+            project_id || ' ' || job_id in (select script_key from scripts) as has_children,
             {{ bq_ledger.label_lines("labels") }} as label_lines,
             -- An export without the column lists finished jobs, unless nothing shows an end.
             coalesce(
@@ -34,7 +35,6 @@ with
             {{ bq_ledger.first_match("query", leading_comments) }} as first_comments,
             {{ bq_ledger.first_match("query", closing_json_comment) }} as last_comment
         from {{ bq_ledger.stored("raw_jobs") }}
-        left join scripts using (project_id, location, job_id)
         where {{ bq_ledger.in_new_loads("raw_jobs") }}
     ),
 
@@ -110,7 +110,7 @@ with
             query_hash,
             -- Hashing is the dearest step, so it is skipped for jobs that carry no cost.
             case
-                when query_hash is null and cache_hit is not true and has_children is null
+                when query_hash is null and cache_hit is not true and not has_children
                 then {{ bq_ledger.hash_without_literals("query") }}
             end as text_hash,
 
