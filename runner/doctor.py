@@ -120,7 +120,15 @@ def _view_checks(ledger: Ledger, warehouse: Warehouse | None) -> Iterator[Check]
 
 
 def _dataform_checks(ledger: Ledger) -> Iterator[Check]:
-    yield from ()
+    for repository in ledger.settings.dataform:
+        from runner.sources.dataform.api import connect
+
+        try:
+            with connect(ledger) as api:
+                next(api.invocations(repository), None)
+            yield Check("ok", repository, "read by `ingest`")
+        except Failure as failure:
+            yield _failed("failed", repository, failure)
 
 
 def _cause(failure: Failure) -> str:

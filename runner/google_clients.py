@@ -23,12 +23,12 @@ def open_client(client_type: Any, endpoint: str | None, ledger: Ledger) -> Any:
 
 
 def credentials_for(ledger: Ledger) -> Any:
-    if ledger.target.output.get("type") == "bigquery":
+    if output := ledger.google_output:
         from dbt.adapters.bigquery.credentials import create_google_credentials
 
         from runner.warehouses.bigquery_connection import sign_in
 
-        return sign_in(ledger.target.output, create_google_credentials)[1]
+        return sign_in(output, create_google_credentials)[1]
     try:
         return google.auth.default()[0]
     except GoogleAuthError as error:

@@ -15,6 +15,12 @@ from runner.warehouses.base import Warehouse
 MAX_REFUSALS_SHOWN = 20
 
 
+def _bigquery_views(ledger: Ledger, warehouse: Warehouse) -> bool:
+    from runner.sources.bigquery_views import ingest_views
+
+    return ingest_views(ledger, warehouse)
+
+
 def _dataform(ledger: Ledger, warehouse: Warehouse, names: Sequence[str] = ()) -> bool:
     if not (names := names or ledger.settings.dataform):
         return False
@@ -27,6 +33,7 @@ def _dataform(ledger: Ledger, warehouse: Warehouse, names: Sequence[str] = ()) -
 # Each lands what the settings name for it, and returns whether they name anything. It raises
 # Failure for what it could not read, after landing the rest. It imports its client when called.
 LIVE_SOURCES: list[Callable[[Ledger, Warehouse], bool]] = [
+    _bigquery_views,
     _dataform,
 ]
 

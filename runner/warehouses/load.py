@@ -121,6 +121,14 @@ class Load:
         ).fetchall()
         return {number: set(compress(columns, filled)) for number, *filled in found}
 
+    def least(self, table: str, column: str, condition: str) -> Any:
+        """A column's least value among this load's rows that meet the condition."""
+        [(value,)] = self.engine.execute(
+            f"select min({column}) from {self._schema}.{table} where load_id = ? and {condition}",
+            [self.id],
+        ).fetchall()
+        return value
+
     def describe(self, table: str, **details: Any) -> None:
         """Fill further columns of this load's row in `loads`, such as the period read."""
         self._details[table] = details
