@@ -25,6 +25,11 @@ vars:
   ledger_transfer_endpoint: null
   ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7
+  ledger_consumer_days: 90
+  ledger_gold_tags: [gold]
+  ledger_gold_datasets: [gold, "*_gold"]
+  ledger_gold_names: []
+  ledger_gold_name_rule: "[a-z][a-z0-9_]*"
 
 models:
   bq_ledger:

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from runner.catalog.shapes import parse_during_build
 from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.profiles import Target
@@ -57,7 +58,8 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
     options = [str(part) for pair in defaults.items() for part in pair]
     split = 2 if arguments[0] == "docs" else 1
     with redirect_stdout(sys.stderr), _releasing_duckdb():
-        return dbtRunner().invoke([*arguments[:split], *options, *arguments[split:]])
+        dbt = dbtRunner(callbacks=[parse_during_build(ledger)])
+        return dbt.invoke([*arguments[:split], *options, *arguments[split:]])
 
 
 def _read_vars(text: str) -> dict[str, Any]:

@@ -26,6 +26,15 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _as_regex(pattern: str) -> str:
+    """Both warehouses use RE2, which refuses some of what Python's `re` takes."""
+    if pattern != default_settings()["gold_name_rule"]:
+        import pyarrow.compute
+
+        pyarrow.compute.match_substring_regex([""], pattern)
+    return pattern
+
+
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 Text = Annotated[str, Field(min_length=1)]
 ProjectId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*$")]
@@ -100,6 +109,11 @@ class Settings(Section):
     transfer_endpoint: Endpoint | None
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]
+    consumer_days: Annotated[int, Field(ge=1, le=3660)]
+    gold_tags: list[Text]
+    gold_datasets: list[Text]
+    gold_names: list[Text]
+    gold_name_rule: Annotated[Text, AfterValidator(_as_regex)]
 
     def now(self) -> datetime:
         return self.as_of or datetime.now(UTC)

@@ -40,3 +40,9 @@
 {% macro md5_hex(text) %}
     {{ return(bq_ledger.dialect(bigquery="to_hex(md5(%s))", duckdb="md5(%s)") % text) }}
 {% endmacro %}
+
+{# For a join: one row per match of a pattern that has no group. #}
+{% macro each_match(text, pattern, name) %}
+    {% set matches = "unnest(regexp_extract_all(%s, %s))" % (text, bq_ledger.literal(pattern)) %}
+    {{ return(matches ~ bq_ledger.dialect(bigquery=" as " ~ name, duckdb=" as each_%s(%s)" % (name, name))) }}
+{% endmacro %}

@@ -16,7 +16,7 @@
 {% macro live_sources(is_jobs) %}
     {# Jobs are read apart from the rest, so that an hourly run reads nothing else. #}
     {% if is_jobs %} {{ return([bq_ledger.jobs_source(bq_ledger.setting("jobs_view") | upper)]) }} {% endif %}
-    {{ return([]) }}
+    {{ return(bq_ledger.catalog_sources()) }}
 {% endmacro %}
 
 {# The projects and locations in the `jobs` setting, or else the ledger's own. #}

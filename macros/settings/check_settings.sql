@@ -14,9 +14,9 @@
     {% set required = {"teams": ["name"], "jobs": ["project", "location"]} %}
 
     {% do bq_ledger.check_type("ledger_as_of", bq_ledger.setting("as_of"), "date") %}
-    {% do bq_ledger.check_type(
-        "ledger_production_environments", bq_ledger.setting("production_environments"), "list"
-    ) %}
+    {% for key in ["production_environments", "gold_tags", "gold_datasets", "gold_names"] %}
+        {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
+    {% endfor %}
     {% for key, types in entry_types.items() %}
         {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
         {% for entry in bq_ledger.setting(key) or [] %}

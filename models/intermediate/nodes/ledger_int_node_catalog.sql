@@ -1,4 +1,4 @@
-{{ config(materialized="ledger_lookup", enabled=bq_ledger.is_enabled()) }}
+{{ config(materialized="ledger_lookup", enabled=bq_ledger.is_enabled(), meta={"unversioned": "described_at"}) }}
 
 with
     sightings as (
@@ -39,6 +39,7 @@ select
     nodes.table_name,
     built_tables.built_tables,
     nodes.is_current,
+    coalesce(nodes.described_at, nodes.loaded_at) as described_at,
 
     nodes.description,
     coalesce(nodes.declared_team, tested.declared_team) as declared_team,

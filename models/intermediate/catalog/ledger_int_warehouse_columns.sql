@@ -1,0 +1,11 @@
+{{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
+
+select
+    full_name as table_name,
+    lower(field_path) as column_key,
+    min(field_path) as column_name,
+    max(data_type) as data_type,
+    max(nullif(trim(description), '')) as description
+from ({{ bq_ledger.latest_catalog_snapshot("raw_column_paths") }}) as snapshot_rows
+group by full_name, lower(field_path)

@@ -1,0 +1,1 @@
+"""Who reads which tables and columns, and the dictionary of them."""

@@ -1,0 +1,1 @@
+"""Gates for a pull request."""
