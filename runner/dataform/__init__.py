@@ -1,0 +1,1 @@
+"""Operations on a Dataform repository: compile it, run it, and manage its workspaces."""
