@@ -4,6 +4,7 @@ import click
 
 from runner.commands.build import build
 from runner.commands.dataform import dataform
+from runner.commands.demo import demo
 from runner.commands.doctor import doctor
 from runner.commands.ingest import ingest
 from runner.commands.migrate import migrate
@@ -17,6 +18,7 @@ def main() -> None:
 
 
 main.add_command(build)
+main.add_command(demo)
 main.add_command(doctor)
 main.add_command(dataform)
 main.add_command(migrate)
