@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
-from dbt.adapters.bigquery.clients import create_bigquery_client
+from dbt.adapters.bigquery.clients import _create_bigquery_client
 from dbt.adapters.bigquery.credentials import BigQueryCredentials
 from dbt_common.dataclass_schema import ValidationError
 from dbt_common.exceptions import DbtBaseException
@@ -45,7 +45,8 @@ class BigQueryConnection:
     """`output` is a dbt-bigquery target. It needs no dataset, so it also serves a DuckDB ledger."""
 
     def __init__(self, output: Mapping[str, Any], max_bytes_billed: int) -> None:
-        credentials, self._client = sign_in(output, create_bigquery_client)
+        # The public factory answers a malformed key by starting gcloud's interactive login.
+        credentials, self._client = sign_in(output, _create_bigquery_client)
         self.project: str = credentials.database
         self.execution_project: str = credentials.execution_project
         self.location: str | None = credentials.location

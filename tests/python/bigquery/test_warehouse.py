@@ -11,6 +11,7 @@ from runner.profiles import Target
 from runner.project import default_settings, stored_tables
 from runner.settings import Settings
 from runner.warehouses.bigquery_connection import BigQueryConnection
+from support.workspace import CASES
 
 RAW = "test-proj.analytics_ledger_raw"
 NOON = datetime.fromisoformat("2026-01-15 12:00:00.000001")
@@ -221,6 +222,35 @@ def test_a_reader_needs_only_the_gold_dataset(bigquery, ledger):
 
 
 @pytest.mark.parametrize(
+    ("fault", "fix"),
+    [
+        ({"status": 403, "match": UPLOAD}, "roles/bigquery.dataEditor"),
+        ({"status": 403, "match": "GET .*/tables"}, "roles/bigquery.dataViewer"),
+        ({"status": 403, "match": QUERY, "message": "No bigquery.jobs.create"}, "jobUser"),
+        ({"status": 403, "match": UPLOAD, "reason": "quotaExceeded"}, "quota has refilled"),
+        ({"status": 404, "match": UPLOAD}, "`location` in the dbt profile"),
+        ({"status": 401, "match": QUERY}, "renew the credentials"),
+        ({"status": 503, "match": UPLOAD}, "run again later"),
+        ({"status": 400, "match": QUERY, "reason": "bytesBilledLimitExceeded", "when": "in_job"},
+         "`max_bytes_billed`"),
+    ],
+)  # fmt: skip
+def test_a_lasting_fault_names_its_fix_and_loses_nothing(bigquery, ledger, workspace, fault, fix):
+    bigquery.write_profile(workspace, job_retry_deadline_seconds=1)
+    workspace.write("jobs.ndjson", (CASES / "jobs.ndjson").read_text().splitlines()[0])
+    bigquery.fail(times=1000, **fault)
+    said = workspace.run("ingest", "jobs.ndjson", expect=1).output
+    assert fix in said
+    assert "Landed" not in said
+    assert bigquery.token not in said
+    assert not bigquery.loads
+
+    bigquery.clear_faults()
+    workspace.run("ingest", "jobs.ndjson")
+    assert job_ids(bigquery) == ["one_tib"]
+
+
+@pytest.mark.parametrize(
     ("profile", "code", "cause"),
     [
         ({"token": ["s3cret"]}, 2, "`token`"),
@@ -230,8 +260,28 @@ def test_a_reader_needs_only_the_gold_dataset(bigquery, ledger):
         ({"token": "s3cret\nmore"}, 1, "credentials"),
     ],
 )
-def test_a_bad_profile_is_explained_without_its_secrets(bigquery, workspace, profile, code, cause):
+def test_a_bad_profile_is_explained_without_its_secrets(
+    bigquery, workspace, monkeypatch, profile, code, cause
+):
+    monkeypatch.setattr(
+        "dbt.adapters.bigquery.clients.set_default_credentials",
+        lambda: pytest.fail("gcloud's login was started"),
+    )
     bigquery.write_profile(workspace, **profile)
     said = workspace.run("show", "jobs", expect=code).output
     assert cause in said
     assert "s3cret" not in said
+
+
+def test_ingest_lands_the_same_rows_as_on_duckdb(bigquery, workspace):
+    def comparable(rows):
+        rows = [row | dict.fromkeys(("load_id", "loaded_at", "data_date")) for row in rows]
+        return sorted(rows, key=repr)
+
+    workspace.run("ingest", CASES / "jobs.ndjson")
+    bigquery.write_profile(workspace, location="europe-west2")
+    bigquery.fail(503, match=UPLOAD, when="after")
+    workspace.run("ingest", CASES / "jobs.ndjson")
+    assert bigquery.catalog.dataset(RAW)["location"] == "europe-west2"
+    assert comparable(bigquery.rows(f"{RAW}.raw_jobs")) == comparable(workspace.stored("raw_jobs"))
+    assert "one_tib" in job_ids(bigquery)
