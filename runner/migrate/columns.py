@@ -16,8 +16,8 @@ _PSEUDO_COLUMN = re.compile(
 
 
 def first_select(query: exp.Expr) -> exp.Expr:
-    """The branch that names a query's columns."""
-    while isinstance(query, exp.Subquery | exp.SetOperation):
+    """The branch that names a query's columns, or a UNION BY NAME, where no one branch does."""
+    while isinstance(query, exp.Subquery | exp.SetOperation) and not query.args.get("by_name"):
         query = query.this
     return query
 
@@ -35,7 +35,9 @@ def are_known(columns: list[str]) -> bool:
 
 
 def _select_columns(select: exp.Expr) -> list[str]:
-    if not isinstance(select, exp.Select) or select.args.get("kind"):  # AS STRUCT, AS VALUE
+    if not isinstance(select, exp.Select):
+        return [UNKNOWN]
+    if select.args.get("kind"):  # AS STRUCT, AS VALUE
         return [UNNAMED]
     names = []
     for column in select.expressions:
@@ -43,9 +45,15 @@ def _select_columns(select: exp.Expr) -> list[str]:
             excepted = {name.name.lower() for name in star.args.get("except_") or ()}
             names += [name for name in _starred(select, column) if name not in excepted]
         else:
-            is_named = isinstance(column, exp.Alias | exp.Column | exp.Dot)
-            names.append(column.output_name.lower() if is_named else UNNAMED)
+            names.append(column_name(column))
     return names
+
+
+def column_name(column: exp.Expr) -> str:
+    column = column.unnest() if isinstance(column, exp.Paren) else column
+    is_field = isinstance(column, exp.Dot) and not isinstance(column.expression, exp.Func)
+    is_named = is_field or isinstance(column, exp.Alias | exp.Column | exp.Star)
+    return column.output_name.lower() if is_named else UNNAMED
 
 
 def _star(column: exp.Expr) -> exp.Star | None:
@@ -62,6 +70,8 @@ def _starred(select: exp.Select, column: exp.Expr) -> list[str]:
         return _item_columns(chosen[0]) if is_table else [UNKNOWN]
     names: list[str] = []
     for item in items:
+        if item.parent and item.parent.parent is not select:  # a join in parentheses
+            return [UNKNOWN] * len(items)
         using = item.parent.args.get("using") if isinstance(item.parent, exp.Join) else None
         shared = [key.name.lower() for key in using or ()]
         names = shared + [name for name in names + _item_columns(item) if name not in shared]

@@ -40,7 +40,7 @@ def convert(query: ScheduledQuery) -> tuple[Plan, list[str]]:
     names = {_function_name(text, function) for function in functions}
     kept = [part for part in statement.select if isinstance(part, Span)]
     context = Context(destination, query.project, names, query.use_clock)
-    splitter = Splitter(text, tree, kept, context)
+    splitter = Splitter(text, tree, [*spans, *kept], context)
 
     # Comments in the clauses that become config, such as PARTITION BY, move to the top.
     end = token_span(tokens[-1]).end
@@ -48,7 +48,7 @@ def convert(query: ScheduledQuery) -> tuple[Plan, list[str]]:
     for part in statement.select:
         sql += splitter.render(part) if isinstance(part, Span) else [part]
     sql.append("  " + text.comments(Span(end, len(text.sql))))
-    prelude = "\n".join(f"{text[span]};" for span in spans)
+    prelude = "\n".join("".join(map(str, splitter.render(span))) + ";" for span in spans)
     plan = Plan(destination, write, _layout(statement, query), prelude, splitter.views, sql)
     return plan, splitter.kept_inline
 
@@ -71,8 +71,8 @@ def _function_name(text: Text, tokens: list[Token]) -> str:
     """A temporary function is carried over as text, so it must mean the same anywhere."""
     tree = text.parse(tokens)
     name, *tables = tree.find_all(exp.Table) if tree.find(exp.Table) else [None]
-    if name is None or tables or tree.find(exp.Parameter):
-        what = "a temporary function that reads a table or a parameter"
+    if name is None or tables:
+        what = "a temporary function that reads a table"
         raise text.refusal(tokens[0], what, "pass the value in as an argument")
     return name.name.lower()
 

@@ -147,7 +147,7 @@ def _declared_sources(paths: list[Path]) -> dict[TableName, tuple[str, str]]:
 
 
 def _source(table: TableName, name: str) -> str:
-    entry = {"name": name} | ({} if name == table.table else {"identifier": _as_text(table.table)})
+    entry = {"name": name} | ({} if name == table.table else {"identifier": table.table})
     source = {"name": table.dataset, "database": table.project, "tables": [entry]}
     return as_yaml({"version": 2, "sources": [source]})
 

@@ -90,16 +90,15 @@ def _time_type(name: str, query: exp.Expr) -> str | None:
 
 def _partition(by: exp.Expr, query: exp.Expr) -> Partition:
     sql = by.sql("bigquery", comments=False)
-    column = by if isinstance(by, exp.Column) else by.this
-    if isinstance(column, exp.Column) and not column.name.upper().startswith("_PARTITION"):
+    column = by if isinstance(by, exp.Column | exp.Identifier) else by.this
+    is_column = isinstance(column, exp.Column | exp.Identifier)
+    if is_column and not column.name.upper().startswith("_PARTITION"):
         name = column.name
         if by is column:
-            data_type = _time_type(name, query) or "date"
-            if data_type != "date":
-                return field_partition(name, "DAY", query)
-            return Partition(sql, name, data_type)
+            return Partition(sql, name, "date")
         if isinstance(by, exp.Date):
-            return Partition(sql, name, _time_type(name, query) or "timestamp")
+            is_datetime = _time_type(name, query) == "datetime"
+            return Partition(sql, name, "datetime" if is_datetime else "timestamp")
         if truncated := _TRUNCATIONS.get(type(by)):
             return Partition(sql, name, truncated, by.text("unit").lower())
         if isinstance(by, exp.RangeBucket) and isinstance(by.expression, exp.GenerateSeries):

@@ -17,6 +17,8 @@ from runner.migrate.text import Span, Text
 
 
 def read_merge(text: Text, merge: exp.Merge, table_columns: list[str]) -> Statement:
+    if not merge.args.get("on"):
+        raise text.refusal(merge, "a MERGE that does not parse", "it has no ON")
     source = merge.args["using"]
     update, insert = _clauses(text, merge)
     select: list[str | Span]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.console import note
-from runner.errors import BadInput
+from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.migrate.convert import convert
 from runner.migrate.dataform import dataform_files
@@ -31,7 +31,10 @@ def migrate_query(ledger: Ledger, source: str, tool: str, options: dict[str, Any
         raise BadInput(f"{source}: is nested too deeply to read") from error
     finally:
         sys.setrecursionlimit(usual_limit)
-    files = dbt_files(plan) if tool == "dbt" else dataform_files(plan, query.location)
+    try:
+        files = dbt_files(plan) if tool == "dbt" else dataform_files(plan, query.location)
+    except OSError as error:
+        raise Failure(f"cannot read the project in the current folder: {error}") from error
     write_new(files)
     for path in files:
         print(path.as_posix())

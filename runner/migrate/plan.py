@@ -1,5 +1,6 @@
 """A migrated query in terms of neither tool: what it reads, its steps, and what it writes."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -14,10 +15,11 @@ class TableName(NamedTuple):
     @classmethod
     def parse(cls, path: str, default_project: str | None) -> Self:
         # Split from the right: a domain-scoped project, example.com:shop, has a dot of its own.
-        *project, dataset, table = parts = path.replace("`", "").rsplit(".", 2)
-        if not all(parts):
-            raise BadInput(f"`{path}` is not a table's name")
-        return cls(project[0] if project else project_for(path, default_project), dataset, table)
+        *project, dataset, table = path.rsplit(".", 2)
+        name = cls(project[0] if project else project_for(path, default_project), dataset, table)
+        if not re.fullmatch(r"[\w.:-]+\.\w+\.[\w *-]+", str(name)):
+            raise BadInput(f"`{name}` is not a table's name")
+        return name
 
     def __str__(self) -> str:
         return ".".join(self)

@@ -1,6 +1,7 @@
 """What each name in a FROM clause stands for, by GoogleSQL's scoping rules."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from sqlglot import exp
 
@@ -55,16 +56,20 @@ def cte_of(table: exp.Expr) -> exp.CTE | None:
         return None
     node: exp.Expr = table
     while parent := node.parent:
-        if isinstance(parent, exp.With):
-            visible = parent.expressions[: None if parent.recursive else node.index]
-        else:
-            clause = parent.args.get("with_")
-            visible = clause.expressions if clause and clause is not node else []
-        for cte in visible:
-            if cte.alias.lower() == table.name.lower():
-                return cte if isinstance(cte, exp.CTE) else None
+        clause = parent if isinstance(parent, exp.With) else parent.args.get("with_")
+        if clause and clause is not node:
+            position = _positions(clause).get(table.name.lower())
+            sees_all = clause is not parent or clause.recursive
+            if position is not None and (sees_all or position < (node.index or 0)):
+                return cast(exp.CTE, clause.expressions[position])
         node = parent
     return None
+
+
+def _positions(clause: exp.Expr) -> dict[str, int]:
+    if "positions" not in clause.meta:
+        clause.meta["positions"] = {c.alias.lower(): n for n, c in enumerate(clause.expressions)}
+    return cast(dict[str, int], clause.meta["positions"])
 
 
 def enclosing_expressions(node: exp.Expr) -> Iterator[exp.Expr]:

@@ -9,7 +9,14 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from runner.errors import BadInput
-from runner.migrate.columns import UNNAMED, are_known, first_select, output_columns
+from runner.migrate.columns import (
+    UNKNOWN,
+    UNNAMED,
+    are_known,
+    column_name,
+    first_select,
+    output_columns,
+)
 from runner.migrate.layout import declared_layout
 from runner.migrate.plan import Layout, Write
 from runner.migrate.text import Span, Text, span_of, token_span
@@ -81,6 +88,13 @@ def _refuse_other_dialects(text: Text) -> None:
 def read_select(text: Text, tree: exp.Expr, tokens: list[Token]) -> Statement:
     if not isinstance(tree, exp.Query):
         raise text.error(tokens[0].start, "does not parse as a query")
+    # A scheduled query makes up names such as f0_ and id_1. CREATE TABLE does not.
+    select = first_select(tree)
+    columns = [] if select.args.get("kind") else select.expressions
+    names = [name for name in output_columns(tree) if name not in (UNNAMED, UNKNOWN)]
+    if UNNAMED in map(column_name, columns) or len(set(names)) < len(names):
+        advice = "give each the name that it has in the destination"
+        raise text.refusal(select, "a result with unnamed or repeated columns", advice)
     return Statement(tree, [token_span(tokens[0], tokens[-1])])
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from sqlglot import exp
@@ -19,7 +20,8 @@ _DIALECT = BigQuery()
 _NAME = r"(?:`[^`]*`|(?:[\w$*]|-(?!-))+)"
 _GAP = r"(?:\s|(?:--|#)[^\n]*\n|/\*(?:(?!\*/).)*\*/)*+"
 _PATH = re.compile(rf"{_NAME}(?:{_GAP}\.{_GAP}{_NAME})*", re.DOTALL)
-_TEMPLATE_TOKENS = (TokenType.L_BRACE, TokenType.R_BRACE, TokenType.BLOCK_START)
+_LIST_OPENINGS = (TokenType.COMMA, TokenType.L_PAREN, TokenType.SELECT)
+_TEMPLATE_TOKENS = (TokenType.L_BRACE, TokenType.BLOCK_START)
 
 
 class Span(NamedTuple):
@@ -88,9 +90,7 @@ class Text:
         return "".join(found)
 
     def parse(self, tokens: list[Token]) -> exp.Expr:
-        for token in tokens:
-            if token.token_type in _TEMPLATE_TOKENS:
-                raise self.error(token.start, "does not parse: a brace outside a string")
+        self._refuse_what_sqlglot_forgives(tokens)
         parser = _SpanParser(dialect=_DIALECT)
         parser.with_clauses = {}
         try:
@@ -110,6 +110,13 @@ class Text:
             )
         return tree
 
+    def _refuse_what_sqlglot_forgives(self, tokens: list[Token]) -> None:
+        for before, token in pairwise(tokens):
+            if token.token_type in _TEMPLATE_TOKENS:
+                raise self.error(token.start, "does not parse: a brace outside a string")
+            if token.token_type == TokenType.COMMA and before.token_type in _LIST_OPENINGS:
+                raise self.error(token.start, "does not parse: nothing comes before a comma")
+
     def _tokenize(self) -> list[Token]:
         tokenizer = _DIALECT.tokenizer()
         try:
@@ -122,6 +129,10 @@ class Text:
             # sqlglot lets any quote span lines, which would put the blame on a later line.
             if re.match(r"(?i)[rb]{0,2}(['\"`])(?!\1\1).*\n", self[token_span(token)]):
                 raise self.error(token.start, "does not parse: a quote is not closed")
+        for before, token in pairwise(tokens):
+            # After a dot, a keyword is a name, as in shop.order.
+            if before.token_type == TokenType.DOT and self[token_span(token)].isalpha():
+                token.token_type = TokenType.VAR
         if broken:
             rest = self.sql[tokens[-1].end + 1 if tokens else 0 :].lstrip()
             offset = len(self.sql) - len(rest)

@@ -12,6 +12,7 @@ create table shop.orders as select * from unnest([
   (2, 10, 40.0, timestamp '2026-01-02 11:00:00', [('pad', 4)]),
   (3, 20, 5.5, timestamp '2026-01-02 12:00:00', [('pen', 1)]),
   (4, null, 70.0, timestamp '2026-02-03 13:00:00', [('ink', 7)])]);
+create table shop.order as select * from shop.orders;
 create table shop.customers as select * from unnest([
   struct(10 as id, 'north' as region), (20, 'south'), (30, 'south')]);
 create table `other-proj.shop.orders` as select 9 as id, 900.0 as amount;
@@ -150,6 +151,11 @@ select * from texts
     "monthly": Case(
         "select id, date(sold_at) as day from shop.orders",
         options=("--partition-by", "date_trunc(day, month)", "--cluster-by", "id"),
+    ),
+    "daily": Case(
+        """create or replace table reports.daily partition by day cluster by id
+        as select id, date(sold_at) as day from shop.order""",
+        write=None,
     ),
     "recursive_days": Case(
         """with recursive n as (select 1 as i union all select i + 1 from n where i < 3)

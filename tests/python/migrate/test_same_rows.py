@@ -234,11 +234,13 @@ def test_no_string_or_comment_is_read_as_template(migrated):
 
 def test_keeps_merge_keys_partitioning_and_clustering(migrated):
     assert migrated["keys"] == {name: key for name, (key, _, _) in UPSERTS.items()}
-    created, monthly = (
-        migrated["server"].table(f"{PROJECT}.reports.{n}") for n in ("created", "monthly")
-    )
-    assert (created.partition_column, created.cluster_by) == ("sold_at", ("customer_id", "id"))
-    assert (monthly.partition_column, monthly.cluster_by) == ("day", ("id",))
+    for name, layout in {
+        "created": ("sold_at", ("customer_id", "id")),
+        "monthly": ("day", ("id",)),
+        "daily": ("day", ("id",)),
+    }.items():
+        table = migrated["server"].table(f"{PROJECT}.reports.{name}")
+        assert (table.partition_column, table.cluster_by) == layout
 
 
 DESCRIPTION = "Orders {{ x }} ${y}\n'quoted' `z` }"
@@ -263,6 +265,7 @@ def test_dataform_declares_each_source_once_and_chains_queries(dataform):
         "other-proj.shop.orders",
         "test-proj.shop.customers",
         "test-proj.shop.events_*",
+        "test-proj.shop.order",
         "test-proj.shop.orders",
     ]
     assert [t["name"] for t in dataform["nodes"]["chained"]["dependencyTargets"]] == ["steps"]
