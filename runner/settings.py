@@ -70,6 +70,12 @@ class Price(Section):
     valid_from: date | None = Field(None, alias="from")
     usd_per_tib: Amount | None = None
     usd_per_slot_hour: Amount | None = None
+    usd_per_1_year_slot_hour: Amount | None = None
+    usd_per_3_year_slot_hour: Amount | None = None
+    usd_per_active_logical_gib: Amount | None = None
+    usd_per_long_term_logical_gib: Amount | None = None
+    usd_per_active_physical_gib: Amount | None = None
+    usd_per_long_term_physical_gib: Amount | None = None
 
     @model_validator(mode="after")
     def _require_a_rate(self) -> Self:

@@ -17,7 +17,10 @@ _HEADLINE_COLUMNS = {
     "daily_cost": "billing_date team tool node_id user_email job_count",
     "runs": "tool environment run_id status start_time node_count",
     "node_runs": "run_id node_id status start_time duration_seconds row_count",
-    "nodes": "node_id team kind test_cost_usd read_cost_usd",
+    "nodes": "node_id team kind test_cost_usd read_cost_usd storage_cost_usd",
+    "capacity": "billing_date reservation_id edition used_usd idle_usd borrowed_usd is_estimate",
+    "storage": "billing_date table_name team billing_model bytes other_model_cost_usd",
+    "reconciliation": "billing_date charge ledger_usd google_usd difference_usd unexplained_usd",
 }
 
 

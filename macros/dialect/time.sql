@@ -32,3 +32,18 @@
 {% macro timestamp_literal(moment) %}
     {{ return("timestamp '" ~ moment.astimezone(modules.pytz.utc).strftime("%Y-%m-%d %H:%M:%S.%f") ~ "'") }}
 {% endmacro %}
+
+{% macro epoch_seconds(moment) %}
+    {{ return(bq_ledger.dialect(bigquery="(unix_micros(%s) / 1e6)", duckdb="(epoch_us(%s) / 1e6)") % moment) }}
+{% endmacro %}
+
+{# Hours since 1970. A Pacific day is always a whole number of them. #}
+{% macro epoch_hour(seconds) %} {{ return("cast(floor(%s / 3600) as int64)" % seconds) }} {% endmacro %}
+
+{% macro start_of_hour(epoch_hour) %}
+    {{ return(bq_ledger.dialect(bigquery="timestamp_seconds(%s * 3600)", duckdb="make_timestamp(%s * 3600000000)") % epoch_hour) }}
+{% endmacro %}
+
+{% macro month_of(day) %}
+    {{ return(bq_ledger.dialect(bigquery="date_trunc(%s, month)", duckdb="cast(date_trunc('month', %s) as date)") % day) }}
+{% endmacro %}

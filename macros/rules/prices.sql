@@ -1,12 +1,26 @@
+{# The rates that an entry of the `prices` setting can give. #}
+{% macro charges_by_price_key() %}
+    {{ return({
+        "usd_per_tib": "on_demand",
+        "usd_per_slot_hour": "<edition>",
+        "usd_per_1_year_slot_hour": "<edition>_1_YEAR",
+        "usd_per_3_year_slot_hour": "<edition>_3_YEARS",
+        "usd_per_active_logical_gib": "active_logical",
+        "usd_per_long_term_logical_gib": "long_term_logical",
+        "usd_per_active_physical_gib": "active_physical",
+        "usd_per_long_term_physical_gib": "long_term_physical",
+    }) }}
+{% endmacro %}
+
 {# The `prices` setting as one entry per charge. Naming a location outranks naming an edition. #}
 {% macro price_overrides() %}
     {% set overrides = [] %}
     {% for price in bq_ledger.stored_setting("prices") %}
         {% set editions = [price.edition | upper] if "edition" in price else ["STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"] %}
-        {% for key, charges in {"usd_per_tib": ["on_demand"], "usd_per_slot_hour": editions}.items() if key in price %}
-            {% for charge in charges %}
+        {% for key, charge in bq_ledger.charges_by_price_key().items() if key in price %}
+            {% for edition in (editions if "<edition>" in charge else [""]) %}
                 {% do overrides.append({
-                    "charge": charge,
+                    "charge": charge.replace("<edition>", edition),
                     "location": price.location | lower if "location" in price else none,
                     "valid_from": price.get("from", "1970-01-01")[:10],
                     "rate_usd": price[key] | float,

@@ -1,16 +1,14 @@
 {# The runner checks ledger.yml itself. This is for vars given to dbt, which no Python sees. #}
 {% macro check_settings() %}
     {% set entry_types = {
-        "prices": {
-            "location": "text", "edition": "edition", "from": "date",
-            "usd_per_tib": "amount", "usd_per_slot_hour": "amount",
-        },
+        "prices": {"location": "text", "edition": "edition", "from": "date"},
         "teams": {
             "name": "text", "nodes": "list", "labels": "mapping", "users": "list",
             "datasets": "list", "projects": "list", "monthly_budget_usd": "amount",
         },
         "jobs": {"project": "id", "location": "id"},
     } %}
+    {% for key in bq_ledger.charges_by_price_key() %} {% do entry_types.prices.update({key: "amount"}) %} {% endfor %}
     {% set required = {"teams": ["name"], "jobs": ["project", "location"]} %}
 
     {% do bq_ledger.check_type("ledger_as_of", bq_ledger.setting("as_of"), "date") %}

@@ -87,6 +87,10 @@ with
         left join known_nodes as readers on reads.node_id = readers.node_id
         where coalesce(readers.tested_node_id, reads.node_id, '') != nodes.node_id
         group by nodes.tool, nodes.node_id
+    ),
+
+    storage_cost as (
+        select node_id, sum(cost_usd) as cost_usd from {{ ref("bq_ledger", "ledger_int_storage_days") }} group by node_id
     )
 
 select
@@ -114,8 +118,10 @@ select
     coalesce(own_cost.cost_usd, 0) as cost_usd,
     case when nodes.kind != 'test' then coalesce(own_cost.cost_usd, 0) else 0 end as build_cost_usd,
     coalesce(test_cost.cost_usd, 0) as test_cost_usd,
-    coalesce(read_cost.cost_usd, 0) as read_cost_usd
+    coalesce(read_cost.cost_usd, 0) as read_cost_usd,
+    coalesce(storage_cost.cost_usd, 0) as storage_cost_usd
 from nodes
 left join own_cost using (tool, node_id)
 left join test_cost using (tool, node_id)
 left join read_cost using (tool, node_id)
+left join storage_cost using (node_id)

@@ -32,3 +32,4 @@ models:
       - {name: build_cost_usd, data_type: float64, description: "The cost of building it: its own jobs, unless it is a test."}
       - {name: test_cost_usd, data_type: float64, description: "The cost of the tests that guard it."}
       - {name: read_cost_usd, data_type: float64, description: "Its table's share of the cost of other jobs that read it."}
+      - {name: storage_cost_usd, data_type: float64, description: "The cost of storing its tables, in every environment. No job carries it, so it is not in cost_usd."}
