@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from runner.errors import BadInput
 MB = 2**20
 MAX_ROW_BYTES = 16 * MB
 MAX_DOCUMENT_BYTES = 512 * MB
+TOO_WIDE = f"has a row above {MAX_ROW_BYTES // MB} MB"
 TOO_DEEP = "is nested too deeply: the limit is about 1,000 levels"
 
 
@@ -28,17 +30,23 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
         raise BadInput(f"cannot be read: {error.strerror}") from error
 
 
-def size_within(path: Path, limit: int) -> int:
-    """The size once unpacked. A file past the limit is refused before any of it is kept."""
+def chunks(path: Path, last: int | None = None) -> Iterator[bytes]:
+    """The unpacked content, piece by piece. With `last`, at least that many of its final bytes."""
     with opened(path) as file:
-        size = file.seek(limit + 1) if isinstance(file, gzip.GzipFile) else path.stat().st_size
-    if size > limit:
-        raise BadInput(f"is larger than the limit of {limit // MB} MB for one JSON document")
-    return size
+        if last and not isinstance(file, gzip.GzipFile):
+            file.seek(max(0, path.stat().st_size - last))
+        while chunk := file.read(MB):
+            yield chunk
+
+
+def _require_document_size(path: Path) -> None:
+    """Refuse a file past the limit before any of it is kept in memory."""
+    if any(size > MAX_DOCUMENT_BYTES for size in accumulate(map(len, chunks(path)))):
+        raise BadInput(f"is larger than the limit of {MAX_DOCUMENT_BYTES // MB} MB for a document")
 
 
 def read_document(path: Path) -> Any:
-    size_within(path, MAX_DOCUMENT_BYTES)
+    _require_document_size(path)
     try:
         with opened(path) as file:
             return json.loads(file.read())

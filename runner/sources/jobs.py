@@ -24,7 +24,7 @@ def derived_job_columns(table: str, stage_records: str) -> dict[str, str]:
     return {
         "job_id": f"coalesce({_from_qualified_id('job_id', 3)}, job_id)",
         "parent_job_id": f"coalesce({_from_qualified_id('parent_job_id', 3)}, parent_job_id)",
-        "project_id": f"coalesce(project_id, {_from_qualified_id('job_id', 1)})",
+        "project_id": f"lower(coalesce(project_id, {_from_qualified_id('job_id', 1)}))",
         "location": f"""replace(
             lower(coalesce(location, {_from_qualified_id("job_id", 2)})), 'region-', '')""",
         "labels": """case when len(labels) > 0 then array_to_string(

@@ -16,7 +16,7 @@ from runner.sources.dbt.artifacts import Artifacts
 from runner.sources.recognise import Document, PassedOver, recognise
 from runner.sources.tabular.files import Scan, TableFile, explain, rows_of
 from runner.sources.tabular.kind import Caveat
-from runner.sources.tabular.select import Layout, typed_select
+from runner.sources.tabular.select import OPTION_FOR, Layout, typed_select
 from runner.warehouses.base import Warehouse
 from runner.warehouses.load import Load
 
@@ -94,6 +94,7 @@ class _Landing:
         self._warehouse = warehouse
         self._defaults = defaults
         self._passed_over: dict[str | None, list[Path]] = defaultdict(list)
+        self._options_wanted: dict[str, str] = {}
         self._caveats: dict[str, list[Path]] = defaultdict(list)
 
     def recognise_all(self, paths: Sequence[Path], scratch: Path) -> Iterator[_Input]:
@@ -127,13 +128,29 @@ class _Landing:
     def _refuse(self, path: Path, cause: str) -> None:
         self.outcome.refusals.append(f"{path}: {cause.removeprefix(f'{path}: ')}")
 
+    def _lacks_an_option(self, found: _Input) -> bool:
+        """Refuse at once a file that lacks what an earlier one was refused for lacking.
+
+        Otherwise a forgotten option would cost a failed load for each of thousands of files.
+        """
+        for column, cause in self._options_wanted.items():
+            if isinstance(found.content, TableFile) and column in _unseen(found.content):
+                self._refuse(found.name, cause)
+                return True
+        return False
+
     def land(self, batch: Sequence[_Input]) -> None:
+        if not (batch := [found for found in batch if not self._lacks_an_option(found)]):
+            return
         try:
             with self._warehouse.load(_some([found.name for found in batch])) as load:
                 caveats = self._append(load, batch)
         except BadInput as error:
             if len(batch) == 1:
                 self._refuse(batch[0].name, error.message)
+                for column, option in OPTION_FOR.items():
+                    if error.message.endswith(option):
+                        self._options_wanted[column] = error.message
             else:
                 self.land(batch[: len(batch) // 2])
                 self.land(batch[len(batch) // 2 :])
@@ -173,6 +190,10 @@ class _Landing:
             note(f"Passed over {_some(paths)}: {reason or 'not an input'}.")
         for message, paths in self._caveats.items():
             warn(f"{_some(paths)}: {message}, unless another load fills the gap.")
+
+
+def _unseen(file: TableFile) -> set[str]:
+    return file.layout.kind.fields.keys() - file.seen
 
 
 def _is_about_the_ledger(error: duckdb.Error) -> bool:

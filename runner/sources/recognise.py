@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from runner.errors import BadInput
-from runner.sources.content import MAX_ROW_BYTES, MB, TOO_DEEP, opened, read_document
+from runner.sources.content import MAX_ROW_BYTES, MB, TOO_DEEP, chunks, opened, read_document
 from runner.sources.dataform import saved
 from runner.sources.dbt.artifacts import Artifacts
 from runner.sources.tabular.files import TableFile, csv_table, json_table, parquet_table
@@ -62,8 +62,8 @@ def recognise(path: Path, artifacts: Artifacts, scratch: Path) -> Recognised:
 def _unpacked(path: Path, scratch: Path) -> Path:
     """Parquet is read from its end, which a gzip stream cannot offer."""
     copy = scratch / uuid4().hex
-    with opened(path) as packed, copy.open("wb") as target:
-        while chunk := packed.read(MB):
+    with copy.open("wb") as target:
+        for chunk in chunks(path):
             if target.tell() > MAX_UNPACKED_PARQUET_BYTES:
                 raise BadInput("unpacks to more than the limit of 16 GB: gunzip it first")
             target.write(chunk)

@@ -14,13 +14,14 @@ from typing import Any
 import duckdb
 
 from runner.errors import BadInput
-from runner.sources.content import MAX_DOCUMENT_BYTES, MAX_ROW_BYTES, MB, opened
+from runner.sources.content import MAX_ROW_BYTES, MB, TOO_WIDE, chunks
 from runner.sources.tabular.kind import Kind, plain_name
 from runner.sources.tabular.registry import KINDS, kind_of
 from runner.sources.tabular.select import Layout
 from runner.sources.tabular.values import REFUSAL, literal, quoted
 
 MAX_TITLE_LINES = 20
+MAX_PAGE_BYTES = 128 * MB
 _SQL_LINE = re.compile(r"^[\s(]*(select|with|insert|create|merge)\s|^\s*\{[{%#]", re.I | re.M)
 
 
@@ -69,7 +70,7 @@ def explain(error: duckdb.Error) -> str:
     where = f" near row {found[1]}" if found else ""
     causes = {
         "GZIP|gzip": "is a truncated or damaged gzip file",
-        "maximum_object_size|Maximum line size": f"has a row above {MAX_ROW_BYTES // MB} MB",
+        "maximum_object_size|Maximum line size|Parallel CSV Reader": TOO_WIDE,
         "Invalid unicode|UTF-?8": "is not UTF-8 text",
         "unterminated quote": "is truncated, or has a quote that is not closed",
         "Expected Number of Columns": "is truncated, or has a row that does not fit its header",
@@ -144,6 +145,7 @@ def csv_table(path: Path, head: str, gzipped: bool) -> TableFile | None:
         names = tuple(name.strip() for name in next(csv.reader([line], delimiter=delimiter), []))
         if sum(map(bool, names)) < 2 or not (kind := kind_of(names)):
             continue
+        _require_short_last_line(path)
         # Unnamed and repeated columns need names of their own. Spaces leave a repeat detectable.
         unique = [
             name + " " * sum(name.lower() == other.lower() for other in names[:place]) or "_"
@@ -173,7 +175,7 @@ def json_table(
         names = _keys([row for page in pages if isinstance(page, list) for row in page])
     if not (kind := kind_of(names)) or page_key not in (None, kind.page_key):
         return None
-    limit = MAX_DOCUMENT_BYTES if page_key and path.stat().st_size > MB else MAX_ROW_BYTES
+    limit = MAX_PAGE_BYTES if page_key and path.stat().st_size > MB // 4 else MAX_ROW_BYTES
     options = (f"format = '{form}', maximum_object_size = {limit}", _compression(gzipped))
     if not whole and not page_key and kind.missing(names):
         # BigQuery leaves nulls out of its JSON, so a column may first appear anywhere.
@@ -181,7 +183,7 @@ def json_table(
         keys = _inspect(f"select distinct unnest(json_keys(json)) from {objects} order by 1")
         names = tuple(key for (key,) in keys)
     if form == "array":
-        _require_closing_bracket(path, gzipped)
+        _require_closing_bracket(path)
     columns, declared = _json_columns(kind, names, page_key)
     scan = Scan("read_json", (*options, declared, "case_insensitive_keys = true"), page_key)
     return _table(path, kind, scan, columns, names)
@@ -211,13 +213,19 @@ def _json_columns(
     return tuple((name, "VARCHAR") for name in ordered), f"columns = {declared}"
 
 
-def _require_closing_bracket(path: Path, gzipped: bool) -> None:
+def _require_closing_bracket(path: Path) -> None:
     """DuckDB accepts an array that is cut off after a comma."""
     last = b""
-    with opened(path) as file:
-        if not gzipped:
-            file.seek(max(0, path.stat().st_size - MB))
-        while chunk := file.read(MB):
-            last = chunk.rstrip()[-1:] or last
+    for chunk in chunks(path, last=MB):
+        last = chunk.rstrip()[-1:] or last
     if last != b"]":
         raise BadInput("is truncated: its JSON array is not closed")
+
+
+def _require_short_last_line(path: Path) -> None:
+    """DuckDB drops a last line that overflows its buffer, where it refuses any other."""
+    unbroken = 0
+    for chunk in chunks(path, last=2 * MAX_ROW_BYTES):
+        unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
+        if unbroken > MAX_ROW_BYTES:
+            raise BadInput(TOO_WIDE)

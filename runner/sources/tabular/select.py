@@ -46,9 +46,11 @@ def typed_select(layout: Layout, project: str | None, location: str | None) -> s
             if option := given.get(name):
                 columns[name] = f"coalesce({columns[name]}, {literal(option)})"
     checked = {name: f"derived.{quoted(name)}" for name in columns}
-    for rule in kind.in_every_row:
-        name = alternatives(rule)[0][0]
-        checked[name] = f"case when {_holds(rule)} then {checked[name]} else {_lacks(rule)} end"
+    if kind.in_every_row:
+        # One expression, so that the first rule that a row breaks is the one named.
+        name = next(iter(checked))
+        breaks = (f"when not ({_holds(rule)}) then {_lacks(rule)}" for rule in kind.in_every_row)
+        checked[name] = f"case {' '.join(breaks)} else {checked[name]} end"
     completed = {name: defaults.get(name, quoted(name)) for name in fields}
     parsed = ", ".join(["*", *(f"{sql} as {quoted(n)}" for n, sql in reader.parsed().items())])
     # A spreadsheet saves an empty row as a row of separators.
@@ -173,7 +175,7 @@ class _Reader:
                     regexp_split_to_array(translate({text}, '[]"', ''), {separator}),
                     lambda part: regexp_extract(trim(part), {pattern}, {list(wanted.members)}))""",
             )
-        return f"""case when {text} is null or {text} in ('', '[]', 'null') then null
+        return f"""case when {text} is null or {text} in ('', ' ', '[]', 'null') then null
             else coalesce(case {" ".join(readings)} end, {_not_json(path)}) end"""
 
     def _parse(self, text: str, shape: dict[str, Any], name: str) -> str:
@@ -185,7 +187,7 @@ class _Reader:
             for paths in self._layout.kind.paths.values()
             for steps in paths
         )
-        skipped = f"not contains({text}, '{{')" if whole else f"{text} in ('', 'null')"
+        skipped = f"not contains({text}, '{{')" if whole else f"{text} in ('', ' ', 'null')"
         return f"""case when {text} is null or {skipped} then null
             else coalesce({parsed}, {_not_json(name)}) end"""
 

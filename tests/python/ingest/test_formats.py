@@ -66,7 +66,7 @@ def test_every_format_plain_and_gzipped(workspace):
 
 
 def test_files_as_people_save_them(workspace):
-    upper = {key.upper(): value for key, value in JOB.items()}
+    upper = {key.upper(): value for key, value in JOB.items()} | {"PROJECT_ID": "SHOP"}
     spaced = {key.replace("_", " ").title(): value for key, value in JOB.items()}
     blank = b"," * (len(JOB) - 1) + b"\r\n"
     saved = [

@@ -32,7 +32,7 @@ BAD = {
     "no usage": ([without("total_bytes_billed")], "total_bytes_billed or total_slot_ms with"),
     "no location": ([without("location")], "give it with --location"),
     "no project": (as_csv([without("project_id")]), "give it with --project"),
-    "null id": ([GOOD, GOOD | {"job_id": None}], "a row has no job_id"),
+    "null id": ([GOOD, {"total_bytes_billed": 5}], "a row has no job_id"),
     "no times": (with_value(creation_time="", start_time="", end_time=""), "no creation_time"),
     "rounded": (with_value(total_bytes_billed="1.1E+12"), "billed: `1.1E+12` was rounded"),
     "rounded json": ([GOOD | {"total_bytes_billed": 1.1e12}], "was rounded"),
@@ -67,7 +67,7 @@ def test_input_past_the_limits_is_refused_under_a_cap(workspace, pytestconfig):
     start = b'{"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12", "'
     workspace.write("bomb", gzip.compress(start) + gzip.compress(b"a" * 2**23) * 1000)
     workspace.write("deep", '{"job_id": "a", "total_bytes_billed": ' + "[" * 10**6)
-    workspace.write("wide", as_csv([GOOD, GOOD]) + b"a" * 2**26)
+    workspace.write("wide", as_csv([GOOD, GOOD]) + b"a" * 2**25)
     capped = ["sh", "-c", 'ulimit -d 2000000; exec "$@"', "sh", sys.executable]
     done = subprocess.run(
         [*capped, "-m", "runner", "ingest", "bomb", "deep", "wide"],
@@ -81,6 +81,15 @@ def test_input_past_the_limits_is_refused_under_a_cap(workspace, pytestconfig):
     assert "bomb: is larger than the limit of 512 MB" in done.stderr
     assert "deep: is nested too deeply" in done.stderr
     assert "wide: has a row above 16 MB" in done.stderr
+
+
+def test_a_forgotten_option_refuses_just_the_files_that_need_it(workspace):
+    for number in range(30):
+        workspace.write(f"all/{number}", [GOOD if number == 7 else without("location")])
+    said = workspace.run("ingest", "all", expect=2).stderr
+    assert said.count("give it with --location") == 20
+    assert "and 9 more files" in said
+    assert len(landed_jobs(workspace)) == 1
 
 
 def test_a_failing_source_does_not_stop_the_next(workspace, monkeypatch):
