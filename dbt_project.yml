@@ -13,6 +13,7 @@ vars:
   ledger_as_of: null
   ledger_dataset: null
   ledger_build_target: null
+  ledger_log_runs: null
   ledger_production_environments: [prod, production]
   ledger_prices: null
   ledger_teams: null
@@ -30,6 +31,9 @@ vars:
   ledger_gold_datasets: [gold, "*_gold"]
   ledger_gold_names: []
   ledger_gold_name_rule: "[a-z][a-z0-9_]*"
+
+on-run-start: "{{ bq_ledger.place_datasets() }}"
+on-run-end: "{{ bq_ledger.log_run(results) }}"
 
 models:
   bq_ledger:

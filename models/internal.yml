@@ -9,6 +9,10 @@ models:
     description: A step with no table. On BigQuery it reads the other live sources that are due.
   - name: ledger_stg_tidy
     description: A step with no table. It deletes live query text that history has taken, and compacts `versions`.
+  - name: ledger_stg_graph
+    description: A step with no table. In a host project it adds the project's nodes to `raw_nodes` when they change.
+  - name: ledger_stg_job_log
+    description: A step with no table. It adds to `ledger_dbt_job_log` the jobs that the hook could not yet see.
   - name: ledger_stg_job_history
     description: A step with no table. It adds each new load's jobs to `job_history`, without their text.
   - name: ledger_stg_query_samples

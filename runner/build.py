@@ -57,7 +57,7 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
     }
     options = [str(part) for pair in defaults.items() for part in pair]
     split = 2 if arguments[0] == "docs" else 1
-    with redirect_stdout(sys.stderr), _releasing_duckdb():
+    with redirect_stdout(sys.stderr), releasing_duckdb():
         dbt = dbtRunner(callbacks=[parse_during_build(ledger)])
         return dbt.invoke([*arguments[:split], *options, *arguments[split:]])
 
@@ -83,7 +83,7 @@ def _write_profile(target: Target, folder: Path) -> Path:
 
 
 @contextmanager
-def _releasing_duckdb() -> Iterator[None]:
+def releasing_duckdb() -> Iterator[None]:
     """dbt-duckdb holds its file open for the life of the process, which would lock others out."""
     try:
         yield

@@ -51,4 +51,5 @@ def stored_tables() -> dict[str, StoredTable]:
 def gold_tables() -> list[str]:
     """The gold tables' names, without their prefix."""
     models = (PROJECT_DIR / "models" / "gold").rglob("ledger_*.sql")
-    return sorted(path.stem.removeprefix("ledger_") for path in models)
+    # The hook's log is a source, so that dbt cannot drop it. Only the macros create it.
+    return sorted([*(path.stem.removeprefix("ledger_") for path in models), "dbt_job_log"])

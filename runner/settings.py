@@ -103,6 +103,7 @@ class Settings(Section):
     as_of: Annotated[datetime, AfterValidator(_in_utc)] | None
     dataset: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+$")] | None
     build_target: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None
+    log_runs: bool | None
     production_environments: list[Text]
     prices: list[Price] | None
     teams: list[Team] | None

@@ -7,6 +7,10 @@
     {{ return(bq_ledger.dialect(bigquery=clauses | select | join(" "), duckdb="")) }}
 {% endmacro %}
 
+{% macro described_as(description) %}
+    {{ return(bq_ledger.dialect(bigquery=" options (description = %s)" % bq_ledger.literal(description | trim), duckdb="")) }}
+{% endmacro %}
+
 {# A dataset's default expiry would otherwise delete old days in silence. #}
 {% macro never_expire(relation, is_partitioned) %}
     {{ return(bq_ledger.dialect(
@@ -33,11 +37,11 @@
 {% endmacro %}
 
 {# Replace a table's rows with a query on that same table, losing no row that is inserted meanwhile. #}
-{% macro rewrite_table(relation, select) %}
+{% macro rewrite_table(relation, select, condition="true") %}
     {{ return(bq_ledger.dialect(
-        bigquery=bq_ledger.replace_rows(relation, "true", select),
+        bigquery=bq_ledger.replace_rows(relation, condition, select),
         duckdb="create temp table rewritten as %s; %s drop table rewritten;"
-            % (select, bq_ledger.replace_rows(relation, "true", "from rewritten")),
+            % (select, bq_ledger.replace_rows(relation, condition, "from rewritten")),
     )) }}
 {% endmacro %}
 

@@ -17,6 +17,17 @@
     {{ return(bq_ledger.record_changes(table_name, changes)) }}
 {% endmacro %}
 
+{# A host's `+materialized` rebuilds or empties tables behind their versions, so those no longer hold. #}
+{% macro forget_model_versions() %}
+    {% set versions = bq_ledger.stored_relation("versions") %}
+    insert into {{ versions }} (table_name, data_date, change)
+    select table_name, data_date, bit_xor(change)
+    from {{ versions }}
+    where starts_with(table_name, 'ledger_')
+    group by table_name, data_date
+    having bit_xor(change) != 0;
+{% endmacro %}
+
 {% macro number_for(text) %} {{ return(local_md5(text)[:15] | int(base=16)) }} {% endmacro %}
 
 {# Whatever shapes a model besides its inputs: its SQL with any settings in it, its contract, its seeds. #}

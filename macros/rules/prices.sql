@@ -33,8 +33,8 @@
 {% endmacro %}
 
 {# Joins the rate in force under the given name. A location that has no rates takes those of `*`. #}
-{% macro join_rate(name, charge, location, day) %}
-    {% set rates = ref("bq_ledger", "ledger_int_rates") %}
+{% macro join_rate(name, charge, location, day, rates=none) %}
+    {% set rates = rates or ref("bq_ledger", "ledger_int_rates") %}
     left join (select distinct location as priced_location from {{ rates }}) as {{ name }}_locations
         on {{ location }} = {{ name }}_locations.priced_location
     left join {{ rates }} as {{ name }}

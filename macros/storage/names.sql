@@ -21,17 +21,18 @@
 
 {# A stored table, for a macro to write. `--empty` does not rewrite this one into a subquery. #}
 {% macro stored_relation(name) %}
-    {{ return(api.Relation.create(
-        database=target.database, schema=bq_ledger.dataset() ~ "_raw", identifier=name, type="table"
-    )) }}
+    {% set schema = bq_ledger.dataset() ~ ("" if name == "ledger_dbt_job_log" else "_raw") %}
+    {{ return(api.Relation.create(database=target.database, schema=schema, identifier=name, type="table")) }}
 {% endmacro %}
 
 {# One free listing, and never stale: dbt's cache knows nothing of what a hook creates. #}
-{% macro existing_stored_tables() %}
-    {% set schema = bq_ledger.stored_relation("loads").without_identifier() %}
+{% macro tables_in(schema) %}
+    {% set dataset = api.Relation.create(database=target.database, schema=schema).without_identifier() %}
     {% set name = bq_ledger.dialect(bigquery="identifier", duckdb="name") %}
-    {{ return(dbt.list_relations_without_caching(schema) | map(attribute=name) | list) }}
+    {{ return(dbt.list_relations_without_caching(dataset) | map(attribute=name) | list) }}
 {% endmacro %}
+
+{% macro existing_stored_tables() %} {{ return(bq_ledger.tables_in(bq_ledger.dataset() ~ "_raw")) }} {% endmacro %}
 
 {% macro stored_table(name) %} {{ return(graph.sources["source.bq_ledger.bq_ledger." ~ name]) }} {% endmacro %}
 

@@ -10,9 +10,8 @@
     {% set home = bq_ledger.home_scope() if execute and not bq_ledger.is_rehearsal() else none %}
     {% for read in (bq_ledger.live_reads(is_jobs) if home else []) if read.location == home.location %}
         {% set error = run_query(bq_ledger.land_in_sql(read))[0][0] %}
-        {# exceptions.warn would fail a host that builds with --warn-error. #}
         {% if error and read.is_asked_for %}
-            {% do log("WARNING: bq_ledger " ~ bq_ledger.unreadable_message(read, error), info=true) %}
+            {% do bq_ledger.warn(bq_ledger.unreadable_message(read, error)) %}
         {% endif %}
     {% endfor %}
     {{ return("") }}

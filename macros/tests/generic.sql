@@ -12,45 +12,58 @@
     {{ return("abs(sum(%s)) > 1e-6 + 1e-11 * sum(abs(%s))" % (amount, amount)) }}
 {% endmacro %}
 
-{# dbt hands a test the host's model, if the host has one of the same name. #}
-{% macro tested_model() %}
-    {{ return(ref("bq_ledger", model.file_key_name.split(".")[1])) }}
+{#
+  dbt ties a test to the host's model, if the host has one of the same name, and so runs it with the
+  host's own selection. Then the ledger may not be built, and there is nothing to test.
+#}
+{% macro on_tested_model() %}
+    {% set name = model.file_key_name.split(".")[1] %}
+    {% set tested = ref("bq_ledger", name) %}
+    {% set is_strayed = execute and "model.%s.%s" % (project_name, name) in model.depends_on.nodes and project_name != "bq_ledger" %}
+    {% set query = caller(tested) %}
+    {{ "select 1 as nothing limit 0" if is_strayed and name not in bq_ledger.tables_in(bq_ledger.dataset()) else query }}
 {% endmacro %}
 
 {# The columns identify a row. The first `required` of them, by default all, are never null. #}
 {% test ledger_key(model, columns, required=none, day_column=none) %}
-    select {{ columns | join(", ") }}
-    from {{ bq_ledger.tested_model() }}
-    where {{ bq_ledger.in_tested_days(day_column) }}
-    group by {{ columns | join(", ") }}
-    having count(*) > 1 or {{ columns[:required] | join(" is null or ") }} is null
+    {% call(tested) bq_ledger.on_tested_model() %}
+        select {{ columns | join(", ") }}
+        from {{ tested }}
+        where {{ bq_ledger.in_tested_days(day_column) }}
+        group by {{ columns | join(", ") }}
+        having count(*) > 1 or {{ columns[:required] | join(" is null or ") }} is null
+    {% endcall %}
 {% endtest %}
 
 {# `values` maps each column to the values that it may hold. One scan checks them all. #}
 {% test ledger_accepted_values(model, values, day_column=none) %}
-    select distinct {{ values | join(", ") }}
-    from {{ bq_ledger.tested_model() }}
-    where {{ bq_ledger.in_tested_days(day_column) }} and (
-        {% for column, accepted in values.items() %}
-            {{ "or" if not loop.first }} {{ column }} not in ({{ bq_ledger.literals(accepted) }})
-        {% endfor %}
-    )
+    {% call(tested) bq_ledger.on_tested_model() %}
+        select distinct {{ values | join(", ") }}
+        from {{ tested }}
+        where {{ bq_ledger.in_tested_days(day_column) }} and (
+            {% for column, accepted in values.items() %}
+                {{ "or" if not loop.first }} {{ column }} not in ({{ bq_ledger.literals(accepted) }})
+            {% endfor %}
+        )
+    {% endcall %}
 {% endtest %}
 
 {# Each day's cost is that of the day's jobs. #}
 {% test ledger_sums_to_jobs(model) %}
-    with costs as (
-        select billing_date, cost_usd
-        from {{ bq_ledger.tested_model() }}
-        where {{ bq_ledger.in_tested_days("billing_date") }}
-        union all
-        select billing_date, -cost_usd
-        from {{ ref("bq_ledger", "ledger_jobs") }}
-        where {{ bq_ledger.in_tested_days("billing_date") }}
-    )
+    {% call(tested) bq_ledger.on_tested_model() %}
+        with costs as (
+            select billing_date, cost_usd
+            from {{ tested }}
+            where {{ bq_ledger.in_tested_days("billing_date") }}
+            union all
+            select billing_date, -cost_usd
+            from {{ ref("bq_ledger", "ledger_jobs") }}
+            where {{ bq_ledger.in_tested_days("billing_date") }}
+        )
 
-    select billing_date, sum(cost_usd) as difference_usd
-    from costs
-    group by billing_date
-    having {{ bq_ledger.is_unbalanced("cost_usd") }}
+        select billing_date, sum(cost_usd) as difference_usd
+        from costs
+        group by billing_date
+        having {{ bq_ledger.is_unbalanced("cost_usd") }}
+    {% endcall %}
 {% endtest %}

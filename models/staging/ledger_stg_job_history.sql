@@ -7,8 +7,6 @@
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_jobs") }}
 
-{%- set leading_comments = "(?s)^(?:\\s*(?:/\\*.*?\\*/|--[^\\n]*))+" %}
-{%- set closing_json_comment = "(?:/\\*\\s*[{\"](?:[^*]|\\*+[^*/])*\\*+/|-- Hex query metadata:[^\\n]*\\})[\\s;]*$" %}
 {%- set action_label = "dataform_workflow_execution_action_id_" %}
 
 with
@@ -32,8 +30,8 @@ with
                     else 'DONE'
                 end
             ) as known_state,
-            {{ bq_ledger.first_match("query", leading_comments) }} as first_comments,
-            {{ bq_ledger.first_match("query", closing_json_comment) }} as last_comment
+            {{ bq_ledger.first_comments("query") }} as first_comments,
+            {{ bq_ledger.last_comment("query") }} as last_comment
         from {{ bq_ledger.stored("raw_jobs") }}
         where {{ bq_ledger.in_new_loads("raw_jobs") }}
     ),
@@ -47,11 +45,7 @@ with
                     "coalesce(case when known_state = 'DONE' then end_time end, creation_time, start_time, end_time)"
                 )
             }} as billing_date,
-            case
-                when strpos(first_comments, '"dbt"') > 0
-                then {{ bq_ledger.first_match("first_comments", "\\{(?:[^*]|\\*+[^*/])*\"dbt\"(?:[^*]|\\*+[^*/])*\\}") }}
-                else {{ bq_ledger.first_match("last_comment", "(?s)\\{.*\\}") }}
-            end as comment_json
+            {{ bq_ledger.comment_json("first_comments", "last_comment") }} as comment_json
         from new_jobs
     ),
 

@@ -112,7 +112,7 @@ class BigQueryWarehouse(Warehouse):
         return self._listings[schema]
 
     def _definition(self, table: StoredTable) -> str:
-        """The same table as the macro create_missing_tables makes."""
+        """The same table as the macro create_tables makes."""
         name = self.stored(table.name)
         columns = ", ".join(f"`{column}` {kind}" for column, kind in table.columns.items())
         create = f"create table if not exists {name} ({columns})"

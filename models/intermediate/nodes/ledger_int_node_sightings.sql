@@ -1,6 +1,7 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 
 {%- set development_datasets = "(?i)\\.(?:dbt_[^.]*|(?:[^.]*_)?(?:dev|ci|pr|sandbox|scratch)_?\\d*(?:_[^.]*)?)\\.[^.]*$" %}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_graph") }}
 
 with
     nodes as (

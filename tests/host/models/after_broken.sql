@@ -1,0 +1,2 @@
+{{ config(enabled=env_var("SHOP_ERROR", "") != "") }}
+select n from {{ ref("broken") }}
