@@ -1,6 +1,5 @@
 """The project in tests/host, with the package installed as users install it."""
 
-import json
 import shutil
 import subprocess
 from contextlib import chdir
@@ -14,7 +13,14 @@ from runner.project import PROJECT_DIR
 from support.workspace import Workspace
 
 HOST = Path(__file__).parent.parent / "host"
-PACKAGE_FILES = ("dbt_project.yml", "profiles.example.yml", "macros", "models", "seeds", "tests/dbt")
+PACKAGE_FILES = (
+    "dbt_project.yml",
+    "profiles.example.yml",
+    "macros",
+    "models",
+    "seeds",
+    "tests/dbt",
+)
 # dbt ties a package's generic tests to a host's model of the same name, and warns that it did.
 WARNINGS = "{error: all, silence: [PackageNodeDependsOnRootProjectNode]}"
 DUCKDB = {"type": "duckdb", "path": "ledger.duckdb", "threads": 1}
@@ -23,33 +29,43 @@ DUCKDB = {"type": "duckdb", "path": "ledger.duckdb", "threads": 1}
 @dataclass
 class Invocation:
     id: str
-    lines: list
+    events: list
     statuses: dict
 
-    def said(self, start):
-        return [line for line in self.lines if line.startswith(start)]
+    def said(self, text):
+        shown = (event.info.msg for event in self.events if event.info.level != "debug")
+        return [line for line in shown if text in line]
+
+    def sent(self, node="on-run-end"):
+        """The statements sent on behalf of a node."""
+        queries = (event.data for event in self.events if event.info.name == "SQLQuery")
+        return [query.sql for query in queries if node in query.node_info.unique_id]
 
 
 class DbtProject(Workspace):
-    def dbt(self, *arguments, succeeds=True):
-        """Run plain dbt in this process, with warnings as errors."""
+    def dbt(self, *arguments, succeeds=True, at_start=None):
+        """Run plain dbt here, with warnings as errors. `at_start` is given the invocation's id."""
         from dbt.cli.main import dbtRunner
 
         events = []
+
+        def listen(event):
+            events.append(event)
+            if at_start and event.info.name == "MainReportVersion":
+                at_start(event.info.invocation_id)
+
+        options = ["--warn-error-options", WARNINGS, "--log-level-file", "none", "--quiet"]
         with chdir(self.folder), releasing_duckdb():
-            outcome = dbtRunner(callbacks=[events.append]).invoke(
-                [*map(str, arguments), "--warn-error-options", WARNINGS, "--log-level-file", "none"]
-            )
-        lines = [event.info.msg for event in events if event.info.level != "debug"]
-        assert not outcome.exception, outcome.exception
-        assert outcome.success == succeeds, "\n".join(lines)
-        results = getattr(outcome.result, "results", [])
+            outcome = dbtRunner(callbacks=[listen]).invoke([*map(str, arguments), *options])
         statuses = {
             result.node.unique_id: str(result.status)
-            for result in results
-            if result.node.resource_type != "operation"
+            for result in getattr(outcome.result, "results", [])
+            if hasattr(result, "node") and result.node.resource_type != "operation"
         }
-        return Invocation(events[-1].info.invocation_id, lines, statuses)
+        invocation = Invocation(events[-1].info.invocation_id, events, statuses)
+        assert not outcome.exception, outcome.exception
+        assert outcome.success == succeeds, "\n".join(invocation.said(""))
+        return invocation
 
     def use_targets(self, **outputs):
         """The first is the default."""
@@ -65,9 +81,6 @@ class DbtProject(Workspace):
     def copy(self, folder):
         shutil.copytree(self.folder, folder, dirs_exist_ok=True)
         return DbtProject(folder)
-
-    def artifact(self, name):
-        return json.loads((self.folder / "target" / name).read_text())
 
 
 def copy_package(folder):

@@ -118,7 +118,8 @@ class Script:
                 if self.dry_run and not self.is_script:
                     raise
                 if not self._rehearsing:
-                    self._rehearse(nodes[index + 1 :])
+                    # What follows may read the table that failed to be created.
+                    self._rehearse(nodes[index + (node.kind != "CreateTableStatement") :])
                     raise
 
     def _rehearse(self, nodes):
