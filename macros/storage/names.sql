@@ -16,7 +16,9 @@
 {# A stored table, for a model to read. The setup step runs first and creates it. #}
 {% macro stored(name) %}
     {% do ref("bq_ledger", "ledger_stg_setup") %}
-    {{ return(source("bq_ledger", name)) }}
+    {# source() cannot name a package, and prefers a host's source of the same name. #}
+    {% set own = bq_ledger.stored_relation(name) %}
+    {{ return(source("bq_ledger", name).replace_path(database=own.database, schema=own.schema, identifier=name)) }}
 {% endmacro %}
 
 {# A stored table, for a macro to write. `--empty` does not rewrite this one into a subquery. #}
