@@ -3,6 +3,7 @@
 import csv
 import glob
 import io
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from runner.sources.tabular.registry import KINDS, kind_of
 from runner.sources.tabular.select import Layout
 from runner.sources.tabular.values import REFUSAL, literal, quoted
 
+MANY_FILES = 20
 MAX_TITLE_LINES = 20
 MAX_PAGE_BYTES = 128 * MB
 _SQL_LINE = re.compile(r"^[\s(]*(select|with|insert|create|merge)\s|^\s*\{[{%#]", re.I | re.M)
@@ -32,6 +34,8 @@ class Scan:
     function: str
     options: tuple[str, ...] = ()
     page_key: str | None = None
+    # Reads the same rows as whole JSON objects, which takes far less setting up for each file.
+    as_objects: "Scan | None" = None
 
     def of(self, paths: Iterable[Path]) -> str:
         # Absolute, so that no name is taken for a URL; escaped, so that none is a pattern.
@@ -54,6 +58,13 @@ def rows_of(files: Sequence[TableFile], numbers: Sequence[int]) -> str:
     scan, layout = files[0].scan, files[0].layout
     source = scan.of(file.path for file in files)
     number = f"{list(numbers)}[file_index::integer + 1]" if numbers[1:] else str(numbers[0])
+    if scan.as_objects and len(files) > MANY_FILES:
+        shape = literal(json.dumps(dict(layout.columns)))
+        objects = scan.as_objects.of(file.path for file in files)
+        # Gathered first, since each file would otherwise pass through the query as its own chunk.
+        return f"""
+            with objects as materialized (select json, {number} as file_number from {objects})
+            select unnest(from_json(json, {shape})), file_number from objects"""
     if not scan.page_key:
         return f"select *, {number} as file_number from {source}"
     members = ", ".join(f"item.{quoted(name)}" for name, _ in layout.columns)
@@ -177,15 +188,18 @@ def json_table(
         return None
     limit = MAX_PAGE_BYTES if page_key and path.stat().st_size > MB // 4 else MAX_ROW_BYTES
     options = (f"format = '{form}', maximum_object_size = {limit}", _compression(gzipped))
+    objects = Scan("read_json_objects", options)
     if not whole and not page_key and kind.missing(names):
         # BigQuery leaves nulls out of its JSON, so a column may first appear anywhere.
-        objects = Scan("read_json_objects", options).of([path])
-        keys = _inspect(f"select distinct unnest(json_keys(json)) from {objects} order by 1")
-        names = tuple(key for (key,) in keys)
+        keys = _inspect(f"select distinct unnest(json_keys(json)) from {objects.of([path])}")
+        names = tuple(sorted(key for (key,) in keys))
     if form == "array":
         _require_closing_bracket(path)
     columns, declared = _json_columns(kind, names, page_key)
-    scan = Scan("read_json", (*options, declared, "case_insensitive_keys = true"), page_key)
+    # Keys within whole objects are matched by case, so unseen ones must have their usual case.
+    as_objects = None if page_key or any(name[:1].isupper() for name in names) else objects
+    options_for_columns = (*options, declared, "case_insensitive_keys = true")
+    scan = Scan("read_json", options_for_columns, page_key, as_objects)
     return _table(path, kind, scan, columns, names)
 
 
@@ -202,7 +216,7 @@ def _json_columns(
     roots = set(map(plain_name, names))
     for steps in (steps for paths in kind.paths.values() for steps in paths):
         if plain_name(steps[0]) not in roots:
-            camel = re.sub(r"_(.)", r"\1", steps[0])
+            camel = re.sub(r"_(.)", lambda found: found[1].upper(), steps[0])
             for name in (steps[0], camel, ".".join(steps), "_".join(steps)):
                 names.setdefault(name.lower(), name)
     ordered = sorted(names.values())

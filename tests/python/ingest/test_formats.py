@@ -65,6 +65,14 @@ def test_every_format_plain_and_gzipped(workspace):
     assert ingest_each(workspace, [*plain, *map(gzip.compress, plain)]) == [LANDED] * 8
 
 
+def test_many_small_files_keep_their_order_and_only_the_cut_one_is_refused(workspace):
+    for number in range(50):
+        line = json.dumps(JOB | {"total_slot_ms": number}) + "\n"
+        workspace.write(f"all/{number:02}", line + line[:-9] if number == 49 else line)
+    assert "49: is truncated" in workspace.run("ingest", "all", expect=2).stderr
+    assert landed_jobs(workspace) == [LANDED | {"total_slot_ms": number} for number in range(49)]
+
+
 def test_files_as_people_save_them(workspace):
     upper = {key.upper(): value for key, value in JOB.items()} | {"PROJECT_ID": "SHOP"}
     spaced = {key.replace("_", " ").title(): value for key, value in JOB.items()}
