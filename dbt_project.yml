@@ -20,6 +20,9 @@ vars:
   ledger_jobs: null
   ledger_jobs_view: JOBS_BY_PROJECT
   ledger_backfill_days: 30
+  ledger_reservations: null
+  ledger_billing_export: null
+  ledger_billing_export_location: null
   ledger_source_target: null
   ledger_dataform: []
   ledger_dataform_endpoint: null

@@ -47,7 +47,8 @@ def ingest_paths(
 ) -> Outcome:
     """Land files and folders in the order given. Raises BadInput once the good ones are in."""
     with ledger.writing() as warehouse, _progress() as progress:
-        outcome = land_paths(warehouse, paths, Defaults(project, location, environment), progress)
+        defaults = Defaults(project, location, environment, ledger.settings.now())
+        outcome = land_paths(warehouse, paths, defaults, progress)
     if outcome.files or not outcome.refusals:
         note(_summary(outcome))
     if outcome.refusals:

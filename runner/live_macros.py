@@ -16,7 +16,7 @@ from runner.project import PROJECT_DIR, default_settings
 from runner.settings import Settings
 from runner.warehouses.base import Warehouse
 
-_FOLDERS = ("dialect", "settings", "live")
+_FOLDERS = ("dialect", "settings", "rules", "live")
 
 
 class _Return(Exception):

@@ -111,6 +111,9 @@ class Settings(Section):
     jobs_view: Literal["JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"]
     source_target: Text | None
     backfill_days: Annotated[int, Field(ge=1)]
+    reservations: list[JobsSource] | None
+    billing_export: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*\.\w+\.[\w-]+$")] | None
+    billing_export_location: Location | None
     dataform: list[Repository]
     dataform_endpoint: Endpoint | None
     transfer_endpoint: Endpoint | None

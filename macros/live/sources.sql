@@ -16,14 +16,18 @@
 {% macro live_sources(is_jobs) %}
     {# Jobs are read apart from the rest, so that an hourly run reads nothing else. #}
     {% if is_jobs %} {{ return([bq_ledger.jobs_source(bq_ledger.setting("jobs_view") | upper)]) }} {% endif %}
-    {{ return(bq_ledger.catalog_sources()) }}
+    {{ return(bq_ledger.bill_sources() + bq_ledger.catalog_sources()) }}
 {% endmacro %}
 
 {# The projects and locations in the `jobs` setting, or else the ledger's own. #}
 {% macro job_scopes() %}
-    {% set scopes = {} %}
     {% set given = bq_ledger.setting("jobs") %}
-    {% for scope in ([bq_ledger.home_scope()] if given is none else given) | select %}
+    {{ return(bq_ledger.distinct_scopes([bq_ledger.home_scope()] if given is none else given)) }}
+{% endmacro %}
+
+{% macro distinct_scopes(given) %}
+    {% set scopes = {} %}
+    {% for scope in given | select %}
         {% set location = scope.location | lower %}
         {% do scopes.update({(scope.project, location): {"project": scope.project, "location": location}}) %}
     {% endfor %}

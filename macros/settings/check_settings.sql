@@ -7,11 +7,14 @@
             "datasets": "list", "projects": "list", "monthly_budget_usd": "amount",
         },
         "jobs": {"project": "id", "location": "id"},
+        "reservations": {"project": "id", "location": "id"},
     } %}
     {% for key in bq_ledger.charges_by_price_key() %} {% do entry_types.prices.update({key: "amount"}) %} {% endfor %}
-    {% set required = {"teams": ["name"], "jobs": ["project", "location"]} %}
+    {% set required = {"teams": ["name"], "jobs": ["project", "location"], "reservations": ["project", "location"]} %}
 
     {% do bq_ledger.check_type("ledger_as_of", bq_ledger.setting("as_of"), "date") %}
+    {% do bq_ledger.check_type("ledger_billing_export", bq_ledger.setting("billing_export"), "table") %}
+    {% do bq_ledger.check_type("ledger_billing_export_location", bq_ledger.setting("billing_export_location"), "id") %}
     {% for key in ["production_environments", "gold_tags", "gold_datasets", "gold_names"] %}
         {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
     {% endfor %}
@@ -38,6 +41,7 @@
     {% set fits, expected = {
         "text": (is_scalar, "text"),
         "id": (modules.re.fullmatch("[A-Za-z0-9.:_-]+", value | string), "a project or location id"),
+        "table": (modules.re.fullmatch("[a-z0-9.:-]+\\.\\w+\\.[\\w-]+", value | string), "project.dataset.table"),
         "edition": (
             value | string | upper in ["STANDARD", "ENTERPRISE", "ENTERPRISE_PLUS"],
             "STANDARD, ENTERPRISE or ENTERPRISE_PLUS",

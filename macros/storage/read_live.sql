@@ -23,7 +23,8 @@
     {% set began = modules.datetime.datetime.now(modules.pytz.utc) %}
     {% set loaded_at = bq_ledger.timestamp_literal(began) %}
     {% set load_id = "'live-%s'" % local_md5([invocation_id, read.table, read.project, loaded_at] | join) %}
-    {% set dated_by = bq_ledger.stored_table(read.table).config.meta.dated_by %}
+    {% set declared = bq_ledger.stored_table(read.table) %}
+    {% set dated_by = declared.columns[declared.config.meta.dated_by] %}
     {% set columns = bq_ledger.stored_columns(read.table) | join(", ") %}
     {% set is_jobs = read.table == "raw_jobs" %}
     {# Jobs are filed under the day of the load, and other rows under their own. #}
@@ -45,7 +46,7 @@
         insert into {{ table }} ({{ columns }})
         select {{ columns }}
         from (
-            select *, {{ bq_ledger.pacific_date(dated_by) }} as data_date
+            select *, {{ dated_by.name if dated_by.data_type == "date" else bq_ledger.pacific_date(dated_by.name) }} as data_date
             from (select *, {{ load_id }} as load_id, {{ loaded_at }} as loaded_at from ({{ read.select(read) }}))
         ) as new_rows
         {{ bq_ledger.without_known_jobs(read) if is_jobs and read.new_from }};

@@ -12,11 +12,7 @@ with
         group by invoice_month, currency
     ),
 
-    months_beyond_export as (
-        select distinct {{ bq_ledger.month_of("billing_date") }} as month
-        from {{ ref("bq_ledger", "ledger_daily_spend") }}
-        where billing_date not between (select min(billing_date) from export) and (select max(billing_date) from export)
-    ),
+    exported as (select min(billing_date) as first_date, max(billing_date) as last_date from export),
 
     lines as (
         select *, {{ bq_ledger.minor_units("currency") }} as minor_units
@@ -49,8 +45,9 @@ select
     currency,
     cast(units as int64) / minor_units as amount,
     case when is_invoiced then 'invoice' else 'estimate' end as basis,
-    {{ bq_ledger.is_provisional("last_day(month)") }} or (is_invoiced and months_beyond_export.month is not null) as is_provisional,
+    {{ bq_ledger.is_provisional("last_day(month)") }}
+    or (is_invoiced and (exported.first_date > month or exported.last_date < last_day(month))) as is_provisional,
     cast(units as int64) as amount_minor_units
 from rounded
-left join months_beyond_export using (month)
+cross join exported
 where units != 0 or (cents != 0 and currency != 'USD')

@@ -91,6 +91,7 @@ sources:
           - *loaded_at
           - *data_date
           - *snapshot_date
+          - {name: project_id, data_type: string, description: "The project that holds the dataset."}
           - *dataset_name
           - {name: billing_model, data_type: string, description: "`logical` or `physical`."}
 

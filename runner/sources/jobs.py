@@ -1,6 +1,6 @@
 """Exported rows of INFORMATION_SCHEMA.JOBS."""
 
-from runner.sources.tabular.kind import Caveat, Field, Kind, Records
+from runner.sources.tabular.kind import LOCATION, Caveat, Field, Kind, Records, plain_location
 
 LABELS = Records({"key": "string", "value": "string"}, plain=(r"[,;\n]", r"^([^=:]+)[=:](.*)$"))
 ANY_TIME = "creation_time | start_time | end_time"
@@ -25,8 +25,7 @@ def derived_job_columns(table: str, stage_records: str) -> dict[str, str]:
         "job_id": f"coalesce({_from_qualified_id('job_id', 3)}, job_id)",
         "parent_job_id": f"coalesce({_from_qualified_id('parent_job_id', 3)}, parent_job_id)",
         "project_id": f"lower(coalesce(project_id, {_from_qualified_id('job_id', 1)}))",
-        "location": f"""replace(
-            lower(coalesce(location, {_from_qualified_id("job_id", 2)})), 'region-', '')""",
+        "location": plain_location(f"coalesce(location, {_from_qualified_id('job_id', 2)})"),
         "labels": """case when len(labels) > 0 then array_to_string(
             list_transform(labels, lambda item: concat(item.key, '=', item.value)), chr(10)) end""",
         "referenced_tables": f"""case when len(referenced_tables) > 0 then array_to_string(
@@ -51,7 +50,7 @@ JOBS = Kind(
     in_every_row=IN_EVERY_JOB,
     fields={
         "project_id": Field("string"),
-        "location": Field("string", "location", "region"),
+        "location": LOCATION,
         "job_id": Field("string"),
         "parent_job_id": Field("string"),
         "creation_time": Field("timestamp"),

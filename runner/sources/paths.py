@@ -4,8 +4,10 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
 import duckdb
 
@@ -35,6 +37,7 @@ class Defaults:
     project: str | None = None
     location: str | None = None
     environment: str | None = None
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 @dataclass
@@ -161,16 +164,19 @@ class _Landing:
             self._caveats[message].append(path)
 
     def _append(self, load: Load, batch: Sequence[_Input]) -> list[tuple[str, Path]]:
-        alike: dict[tuple[Scan, Layout], dict[int, TableFile]] = defaultdict(dict)
+        alike: dict[tuple[Scan, Layout, date | None], dict[int, TableFile]] = defaultdict(dict)
         for number, found in enumerate(batch):
             if isinstance(found.content, TableFile):
-                alike[found.content.scan, found.content.layout][number] = found.content
+                table = found.content
+                is_undated = "snapshot_date" in table.layout.absent
+                day = self._saved_on(found.name) if is_undated else None
+                alike[table.scan, table.layout, day][number] = table
             else:
                 load.begin_file(number)
                 found.content.land(load, read_document(found.name), found.name)
         caveats = []
-        for (_, layout), files in alike.items():
-            select = typed_select(layout, self._defaults.project, self._defaults.location)
+        for (_, layout, day), files in alike.items():
+            select = typed_select(layout, self._defaults.project, self._defaults.location, day)
             rows = rows_of(list(files.values()), list(files))
             try:
                 load.append_select(
@@ -184,6 +190,11 @@ class _Landing:
                 raise BadInput(explain(error)) from error
             caveats += [(message, batch[n].name) for n, message in _caveats(load, layout, files)]
         return caveats
+
+    def _saved_on(self, path: Path) -> date:
+        """A snapshot with no date is of the day of its file, so landing it again adds no day."""
+        saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        return min(saved, self._defaults.now).astimezone(ZoneInfo("America/Los_Angeles")).date()
 
     def report(self) -> None:
         for reason, paths in self._passed_over.items():

@@ -78,7 +78,9 @@ class Load:
         """
         declared = stored_tables()[table]
         added = {"load_id": f"'{self.id}'", "loaded_at": f"timestamp '{self._began}'"}
-        if declared.dated_by:
+        if declared.columns.get(declared.dated_by or "") == "date":
+            added["data_date"] = f"given.{declared.dated_by}"
+        elif declared.dated_by:
             moment = added.get(declared.dated_by) or (
                 f"coalesce(given.{declared.dated_by}, {added['loaded_at']})"
             )

@@ -64,5 +64,5 @@ where true
 qualify
     rank() over (
         partition by usage_start_time, sku, compared_project
-        order by form_micros desc, length(export_form) desc, export_form
+        order by form_micros desc, length(export_form), export_form
     ) = 1

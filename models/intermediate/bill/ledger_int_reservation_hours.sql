@@ -16,7 +16,7 @@ with
             case when is_creation_region = false then 0 else coalesce(baseline_slots, 0) end as baseline_slots,
             coalesce(autoscale_slot_seconds, autoscale_current_slots * 60, 0) as autoscale_slot_seconds,
             coalesce(edition, '') not in ('STANDARD', 'ENTERPRISE', 'ENTERPRISE_PLUS')
-            or (autoscale_slot_seconds is null and coalesce(autoscale_current_slots, 1) > 0) as is_estimate
+            or (autoscale_slot_seconds is null and coalesce(autoscale_current_slots, 0) > 0) as is_estimate
         from ({{ bq_ledger.latest_copies(
             "raw_reservation_minutes",
             bq_ledger.in_changed_days("raw_reservation_minutes", "data_date"),

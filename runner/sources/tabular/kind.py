@@ -17,26 +17,36 @@ Scalar = Literal[
 class Records:
     """A repeated field: a list of structs with these members, or null when it is empty.
 
-    The first member is mandatory. With the members `key` and `value`, a map is read too.
+    The first member is mandatory if `is_keyed`. With members `key` and `value`, a map is read too.
     """
 
     members: Mapping[str, Scalar]
     # Reads a column of plain text, such as `a.b.c,d.e.f`: its separator, and a pattern for one
     # item with a group for each member.
     plain: tuple[str, str] | None = None
+    is_keyed: bool = True
 
 
 class Field:
     """A value to read: its type, and its dotted source paths if they differ from its name.
 
     The first path that has a value counts. `if_absent` is SQL over the other fields, for a file
-    that has none of the paths.
+    that has none of the paths. It and `derived` also see `project_option`, `location_option`,
+    `absent_fields` (the names of such fields) and, for an absent `snapshot_date`, `saved_on`.
     """
 
     def __init__(self, type: Scalar | Records, *paths: str, if_absent: str | None = None) -> None:
         self.type = type
         self.paths = paths
         self.if_absent = if_absent
+
+
+LOCATION = Field("string", "location", "region")
+
+
+def plain_location(location: str) -> str:
+    """SQL for `us`, from `US` or `region-us`."""
+    return f"replace(lower({location}), 'region-', '')"
 
 
 @dataclass(frozen=True)
@@ -66,8 +76,10 @@ class Kind:
     # A field named like a column of `table` fills it.
     fields: Mapping[str, Field]
     # Columns of `table` as SQL over the fields. `project_id` and `location` columns are then
-    # completed from the command's options.
+    # completed from the command's options, unless their field has an `if_absent`.
     derived: Mapping[str, str] = field(default_factory=dict)
+    # SQL over the fields. Other rows are left out.
+    only_rows: str = "true"
     # Each row needs a value that meets each of these rules, over the columns of `table`.
     in_every_row: Sequence[str] = ()
     caveats: Sequence[Caveat] = ()

@@ -2,12 +2,21 @@
 
 from functools import lru_cache
 
+from runner.sources.bill.capacity import COMMITMENTS, RESERVATIONS_TIMELINE
+from runner.sources.bill.export import BILLING_EXPORT
+from runner.sources.bill.storage import BILLING_MODELS, STORAGE_USAGE, TABLE_SIZES
 from runner.sources.jobs import JOBS
 from runner.sources.rest_jobs import REST_JOBS
 from runner.sources.tabular.kind import Kind
 
 KINDS = [
     JOBS,
+    RESERVATIONS_TIMELINE,
+    COMMITMENTS,
+    STORAGE_USAGE,
+    TABLE_SIZES,
+    BILLING_MODELS,
+    BILLING_EXPORT,
     REST_JOBS,
 ]
 

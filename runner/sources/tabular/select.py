@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -30,11 +31,24 @@ class Layout:
 
 
 @lru_cache(maxsize=64)
-def typed_select(layout: Layout, project: str | None, location: str | None) -> str:
+def typed_select(
+    layout: Layout, project: str | None, location: str | None, saved_on: date | None = None
+) -> str:
     """A query over `file_rows`, which has the layout's columns and `file_number`."""
     kind = layout.kind
     reader = _Reader(layout)
     fields = {name: reader.field(name) for name in kind.fields}
+    facts = {
+        "project_option": project,
+        "location_option": location,
+        "absent_fields": " ".join(sorted(layout.absent)),
+        "saved_on": saved_on,
+    }
+    known = {
+        name: "null::varchar" if fact is None else literal(str(fact))
+        for name, fact in facts.items()
+    }
+    known["saved_on"] += "::date"
     defaults = {
         name: f"coalesce({quoted(name)}, {kind.fields[name].if_absent})" for name in layout.absent
     }
@@ -43,7 +57,7 @@ def typed_select(layout: Layout, project: str | None, location: str | None) -> s
     for name in stored_tables()[kind.table].columns:
         if name in kind.derived or name in fields:
             columns[name] = kind.derived.get(name, f"completed.{quoted(name)}")
-            if option := given.get(name):
+            if (option := given.get(name)) and not (name in fields and kind.fields[name].if_absent):
                 columns[name] = f"coalesce({columns[name]}, {literal(option)})"
     checked = {name: f"derived.{quoted(name)}" for name in columns}
     if kind.in_every_row:
@@ -51,7 +65,7 @@ def typed_select(layout: Layout, project: str | None, location: str | None) -> s
         name = next(iter(checked))
         breaks = (f"when not ({_holds(rule)}) then {_lacks(rule)}" for rule in kind.in_every_row)
         checked[name] = f"case {' '.join(breaks)} else {checked[name]} end"
-    completed = {name: defaults.get(name, quoted(name)) for name in fields}
+    completed = {name: defaults.get(name, quoted(name)) for name in [*fields, *known]}
     parsed = ", ".join(["*", *(f"{sql} as {quoted(n)}" for n, sql in reader.parsed().items())])
     # A spreadsheet saves an empty row as a row of separators.
     filled = " or ".join(f"{quoted(name)} is not null" for name in reader.used)
@@ -60,9 +74,9 @@ def typed_select(layout: Layout, project: str | None, location: str | None) -> s
             select {parsed} from file_rows
             {f"where {filled}" if layout.delimiter else ""}
         ),
-        typed as (select {_list(fields)} from parsed),
+        typed as (select {_list(fields | known)} from parsed),
         completed as (select {_list(completed)} from typed),
-        derived as (select {_list(columns)} from completed)
+        derived as (select {_list(columns)} from completed where {kind.only_rows})
         select {_list(checked)} from derived"""
 
 
@@ -145,9 +159,10 @@ class _Reader:
         for member, member_type in wanted.members.items():
             sql, found = _descend("item", item, [member]) or ("null", duckdb.sqltype("varchar"))
             members[member] = read_value(sql, found.id, member_type, f"{path}.{member}", None)
-        first = next(iter(members))
-        lacking = refuse(literal(f"column {path}: an item has no {first}"))
-        members[first] = f"coalesce({members[first]}, {lacking})"
+        if wanted.is_keyed:
+            first = next(iter(members))
+            lacking = refuse(literal(f"column {path}: an item has no {first}"))
+            members[first] = f"coalesce({members[first]}, {lacking})"
         packed = ", ".join(f"{quoted(name)} := {sql}" for name, sql in members.items())
         return f"""list_transform(
             {items}, lambda item: struct_pack({packed}))"""

@@ -11,7 +11,7 @@
         select load_id, cast(first_date as string) as first_day, cast(last_date as string) as last_day
         from {{ bq_ledger.stored_relation("loads") }}
         where table_name = '{{ table_name }}' and row_count > 0
-        qualify project_id is null or row_number() over (partition by project_id, location order by loaded_at) = 1
+        qualify read_to is null or row_number() over (partition by project_id, location order by loaded_at) = 1
         order by load_id
     {% endset %}
     {% set conditions = [] %}
