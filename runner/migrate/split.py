@@ -107,6 +107,8 @@ class Splitter:
     def _lift_cte(self, cte: exp.CTE) -> None:
         clause = cte.parent
         assert isinstance(clause, exp.With)
+        if cte.alias_column_names:
+            raise self._text.error(span_of(cte).start, "does not parse: a CTE takes no column list")
         if clause.recursive:
             self.kept_inline.append(f"`{cte.alias}` is part of a WITH RECURSIVE")
             return

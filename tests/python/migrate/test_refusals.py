@@ -26,6 +26,7 @@ def refusal(workspace, sql, *options):
         ("-- note\n\nselec a from d.t", 3),
         ("select a,\n  'open\nfrom d.t\nwhere b = 'x'", 2),
         ("select a\nfrom d.t /* open\n\n", 2),
+        ("with\na (x) as (select 1) select x from a", 2),
         ("select a,\n, b from d.t", 2),
         ("select (a\n+ 1\nfrom d.t", 3),
         ("select a\nfrom d.t where day = {{ ds }}", 2),
