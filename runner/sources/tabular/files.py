@@ -61,10 +61,10 @@ def rows_of(files: Sequence[TableFile], numbers: Sequence[int]) -> str:
     if scan.as_objects and len(files) > MANY_FILES:
         shape = literal(json.dumps(dict(layout.columns)))
         objects = scan.as_objects.of(file.path for file in files)
-        # Gathered first, since each file would otherwise pass through the query as its own chunk.
+        # Sorting gathers the rows, or each file would pass through the query as its own chunk.
         return f"""
-            with objects as materialized (select json, {number} as file_number from {objects})
-            select unnest(from_json(json, {shape})), file_number from objects"""
+            select unnest(from_json(json, {shape})), file_number
+            from (select json, {number} as file_number from {objects} order by file_number)"""
     if not scan.page_key:
         return f"select *, {number} as file_number from {source}"
     members = ", ".join(f"item.{quoted(name)}" for name, _ in layout.columns)
