@@ -25,6 +25,22 @@ _FOR_A_TERMINAL = (
     "cost_usd",
     "error_message",
 )
+# A cost is null, not 0, while the action's job is unseen, unfinished or unpriced.
+_TASK_LOG = """
+    with unsettled as (
+        select distinct node_id as unsettled_id from {jobs}
+        where billing_date >= date '{since}' and run_id = @run_id
+            and pricing_model in ('unfinished', 'unknown')
+    )
+    select tasks.* replace (
+        case when unsettled_id is null and (job_id is null or job_count > 0) then cost_usd end
+        as cost_usd
+    )
+    from {node_runs} as tasks
+    left join unsettled on node_id = unsettled_id
+    where run_date >= date '{since}' and tool = '{tool}' and run_id = @run_id
+    order by task_index
+"""
 
 
 def update_ledger(ledger: Ledger, invocation: Message) -> None:
@@ -42,13 +58,9 @@ def print_task_log(ledger: Ledger, invocation: Message, output_format: str) -> N
     # run_date is a Pacific day, so it may be the one before.
     since = first_day([invocation]) - timedelta(days=1)
     with ledger.reading() as warehouse:
-        rows = warehouse.query(
-            "select * replace (case when job_id is null or job_count > 0 then cost_usd end as cost_usd) "
-            f"from {warehouse.gold('node_runs')} "
-            f"where run_date >= date '{since}' and tool = '{TOOL}' and run_id = @run_id "
-            "order by task_index nulls last, node_id",
-            run_id=bare_id(invocation.name),
-        )
+        tables = {name: warehouse.gold(name) for name in ("jobs", "node_runs")}
+        sql = _TASK_LOG.format(**tables, since=since, tool=TOOL)
+        rows = warehouse.query(sql, run_id=bare_id(invocation.name))
     if not rows:
         raise Failure("the ledger has no actions of this run")
     print_rows(rows.select(_FOR_A_TERMINAL) if output_format == "table" else rows, output_format)

@@ -49,18 +49,20 @@ def test_a_failed_run_ends_with_its_task_log_and_cost(workspace, dataform):
         "job_type": "QUERY",
         "total_bytes_billed": 2 * 2**40,
     }
-    workspace.run("ingest", workspace.write("jobs.ndjson", [job]))
+    stale = job | {"job_id": "job-stale", "state": "RUNNING", "end_time": None}
+    workspace.run("ingest", workspace.write("jobs.ndjson", [job, stale]))
     broken = action("funnel", "FAILED") | {"bigquery_action": {}, "failure_reason": "No such table"}
-    dataform.steps = [("FAILED", [action("orders"), action("late"), broken])]
+    dataform.steps = [("FAILED", [action("orders"), action("late"), action("stale"), broken])]
     result = workspace.run("dataform", "run", "--format", "json", expect=1)
     rows = {row["node_id"].rpartition(".")[2]: row for row in json.loads(result.stdout)}
     assert {name: row["cost_usd"] for name, row in rows.items()} == {
         "orders": 12.5,
         "late": None,
+        "stale": None,
         "funnel": 0,
     }
     assert rows["funnel"]["error_message"] == "No such table"
-    assert "at least 12.50 USD. The jobs of 1 of 2 actions are not visible" in result.stderr
+    assert "at least 12.50 USD. The jobs of 2 of 3 actions are not visible" in result.stderr
     assert "ended as FAILED" in result.stderr
 
 
