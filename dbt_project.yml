@@ -29,6 +29,8 @@ vars:
   ledger_transfer_endpoint: null
   ledger_max_bytes_billed: 107374182400  # 100 GiB
   ledger_test_days: 7
+  ledger_alert_days: 7
+  ledger_channels: {}
   ledger_consumer_days: 90
   ledger_gold_tags: [gold]
   ledger_gold_datasets: [gold, "*_gold"]

@@ -2,6 +2,7 @@
 
 import click
 
+from runner.commands.alert import alert
 from runner.commands.build import build
 from runner.commands.dataform import dataform
 from runner.commands.demo import demo
@@ -9,6 +10,7 @@ from runner.commands.doctor import doctor
 from runner.commands.ingest import ingest
 from runner.commands.migrate import migrate
 from runner.commands.show import show
+from runner.commands.why import why
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -17,6 +19,7 @@ def main() -> None:
     """Price every BigQuery job and attribute it to the model, person and team that caused it."""
 
 
+main.add_command(alert)
 main.add_command(build)
 main.add_command(demo)
 main.add_command(doctor)
@@ -24,3 +27,4 @@ main.add_command(dataform)
 main.add_command(migrate)
 main.add_command(ingest)
 main.add_command(show)
+main.add_command(why)

@@ -47,7 +47,7 @@
         \b(?:keyword|identifier|column|table|function|field|name|alias|model|dataset|schema|relation|permission|expected|or):? ["'`][\w.:$-]+["'`]|["'][^\pL\pN\s]{1,3}["']
     {%- endset %}
     {% set quoted -%}
-        \B"(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.|\b'\b)*'\B|\b[rb]["'][^\n]*["']|\B["'][^\n]*\.\.\.|\bliteral \S+|[\w.+-]+@[\w-]+\.[\w.-]+
+        \B"(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.|\b'\b)*'\B|\b[rb]["'][^\n]*["']|\B["'][^\n]*\.\.\.|\bliteral -?\d\S*|[\w.+-]+@[\w-]+\.[\w.-]+
     {%- endset %}
     {% set without_values = bq_ledger.replace_matches(message, unquoted_values, "\\1?") %}
     {% set marked = bq_ledger.replace_matches(without_values, "(?is)(%s)|%s" % (kept, quoted), "\\1\x01") %}

@@ -24,6 +24,11 @@
     {{ "select 1 as nothing limit 0" if is_strayed and name not in bq_ledger.tables_in(bq_ledger.dataset()) else query }}
 {% endmacro %}
 
+{# For a test to compare with. A ref would also run the test whenever just that model is selected. #}
+{% macro upstream_gold(name) %}
+    {{ return(api.Relation.create(database=target.database, schema=bq_ledger.dataset(), identifier=name)) }}
+{% endmacro %}
+
 {# The columns identify a row. The first `required` of them, by default all, are never null. #}
 {% test ledger_key(model, columns, required=none, day_column=none) %}
     {% call(tested) bq_ledger.on_tested_model() %}
@@ -60,6 +65,17 @@
             from {{ ref("bq_ledger", "ledger_jobs") }}
             where {{ bq_ledger.in_tested_days("billing_date") }}
         )
+{# Each day's cost is that of the day's jobs, or of another table that sums to them. #}
+{% test ledger_sums_to_jobs(model, total="ledger_jobs") %}
+    with costs as (
+        select billing_date, cost_usd
+        from {{ bq_ledger.tested_model() }}
+        where {{ bq_ledger.in_tested_days("billing_date") }}
+        union all
+        select billing_date, -cost_usd
+        from {{ bq_ledger.upstream_gold(total) }}
+        where {{ bq_ledger.in_tested_days("billing_date") }}
+    )
 
         select billing_date, sum(cost_usd) as difference_usd
         from costs

@@ -39,3 +39,10 @@ sources:
           - {name: setting, data_type: string, description: "`prices`, `teams` or `format`."}
           - {name: value_json, data_type: string, description: "Its value, as JSON."}
           - {name: loaded_at, data_type: timestamp, description: "When it was given, in UTC."}
+
+      - name: alerts_sent
+        description: One row per alert and channel that it reached.
+        columns:
+          - {name: alert_id, data_type: string, description: "The alert, as in ledger_alerts."}
+          - {name: channel_hash, data_type: string, description: "A hash of the channel's URL, which itself is a secret."}
+          - {name: loaded_at, data_type: timestamp, description: "When it was sent, in UTC."}

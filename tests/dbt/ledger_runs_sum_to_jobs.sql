@@ -2,17 +2,17 @@
 
 with
     runs as (
-        select tool, run_id, cost_usd from {{ ref("bq_ledger", "ledger_runs") }}
+        select tool, run_id, cost_usd from {{ bq_ledger.upstream_gold("ledger_runs") }}
         where {{ bq_ledger.in_tested_days("run_date") }}
     ),
 
     earlier_runs as (
-        select run_id from {{ ref("bq_ledger", "ledger_runs") }} where not {{ bq_ledger.in_tested_days("run_date") }}
+        select run_id from {{ bq_ledger.upstream_gold("ledger_runs") }} where not {{ bq_ledger.in_tested_days("run_date") }}
     ),
 
     jobs as (
         select tool, run_id, cost_usd
-        from {{ ref("bq_ledger", "ledger_jobs") }}
+        from {{ bq_ledger.upstream_gold("ledger_jobs") }}
         where
             {{ bq_ledger.in_tested_days("billing_date") }}
             and tool in ('dbt', 'dataform')

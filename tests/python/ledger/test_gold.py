@@ -53,7 +53,7 @@ def test_a_value_new_to_googles_lists_warns_a_user_and_fails_our_builds(workspac
 
 def test_the_sum_tests_notice_a_wrong_total(workspace):
     workspace.run("ingest", workspace.write("jobs.ndjson", [job("one")]))
-    selection = ("--select", "+ledger_daily_cost", "--indirect-selection", "buildable")
+    selection = ("--select", "+tag:ledger_hourly")
     workspace.build(*selection)
     workspace.sql("update main_ledger.ledger_daily_cost set cost_usd = 6.26 returning team")
     failed = workspace.run("build", *selection, expect=1)

@@ -12,7 +12,7 @@ def random_query(generator):
     """Literals and comments of every form, around a secret and awkward characters."""
     parts = []
     for _ in range(generator.randint(1, 6)):
-        noise = "".join(generator.choices(["--", "#", "/*", "`", " ", ";", "\\\\", "1"], k=3))
+        noise = "".join(generator.choices(["--", "#", "/* ", "`", " ", ";", "\\\\", "1"], k=3))
         opening, closing, inner = generator.choice(
             [
                 ("'", "'", "\\'\""),

@@ -1,0 +1,54 @@
+{{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
+
+{%- set since = bq_ledger.today(days_ago=bq_ledger.setting("alert_days")) %}
+
+select
+    'failure/' || tool || '/' || run_id || '/' || node_id as alert_id,
+    'failure' as kind,
+    team,
+    node_id as subject,
+    run_date as alert_date,
+    node_id || ' failed in run ' || run_id || coalesce(' (' || environment || ')', '')
+    || coalesce(': ' || substr(error_message, 1, 300), '') as message
+from {{ ref("bq_ledger", "ledger_node_runs") }}
+where run_date >= {{ since }} and outcome = 'failed'
+
+union all
+
+-- A scheduled query has no run, and nobody watches it.
+select distinct
+    'failure/' || cast(billing_date as string) || '/' || team || '/' || coalesce(node_id, user_email, ''),
+    'failure',
+    team,
+    coalesce(node_id, user_email, 'unattributed'),
+    billing_date,
+    coalesce(node_id, 'A scheduled query of ' || user_email, 'A scheduled query') || ' failed on ' || cast(billing_date as string)
+from {{ ref("bq_ledger", "ledger_daily_cost") }}
+where billing_date >= {{ since }} and tool = 'scheduled_query' and error_count > 0
+
+union all
+
+select
+    -- A trend's first day can move as days are added, and it is still the same trend.
+    'anomaly/' || kind || '/' || subject || '/' || substr(cast(since_date as string), 1, if(kind = 'unusual_day', 10, 7)),
+    'anomaly',
+    team,
+    subject,
+    since_date,
+    subject || ': ' || evidence
+from {{ ref("bq_ledger", "ledger_findings") }}
+where since_date is not null and (kind != 'unusual_day' or since_date >= {{ since }})
+
+union all
+
+select
+    'budget/' || cast(month as string) || '/' || team || '/' || status,
+    'budget',
+    team,
+    team,
+    month,
+    team || if(status = 'over', ' is over', ' is heading over') || ' its budget of ' || {{ bq_ledger.dollars("budget_usd") }}
+    || ' for ' || substr(cast(month as string), 1, 7) || ': ' || {{ bq_ledger.dollars("spent_usd") }} || ' spent, '
+    || {{ bq_ledger.dollars("forecast_usd") }} || ' forecast'
+from {{ ref("bq_ledger", "ledger_budgets") }}
+where month >= {{ bq_ledger.month_of(since) }} and status in ('over', 'at_risk')
