@@ -7,6 +7,8 @@ test-paths: [tests/dbt]
 
 flags:
   send_anonymous_usage_stats: false
+  # A test that compares two models runs only when both are built.
+  indirect_selection: buildable
 
 # The one table of defaults: the macros and the runner both read it. See docs/settings.md.
 vars:

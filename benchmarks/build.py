@@ -21,7 +21,8 @@ def copy_seconds(folder: Path, parquet: Path) -> float:
     script = (
         "import duckdb, pathlib, sys, time; began = time.perf_counter();"
         "engine = duckdb.connect('copy.duckdb');"
-        "engine.execute('create table jobs as from read_parquet(?)', [sys.argv[1]]); engine.close();"
+        "engine.execute('create table jobs as from read_parquet(?)', [sys.argv[1]]);"
+        "engine.close();"
         "pathlib.Path('seconds').write_text(str(time.perf_counter() - began))"
     )
     python(folder, "-c", script, parquet)
@@ -61,10 +62,10 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     models, usage = build_models(folder / "base")
     hourly = _hourly_seconds(folder / "base", count)
     yield Figure(f"Yardstick: copy {count:,} jobs", yardstick, "s")
-    yield Figure("First build, all models", models / yardstick, "× yardstick", at_most=2)
+    yield Figure("First build, all models", models / yardstick, "times yardstick", at_most=2)
     yield Figure("First build, the whole command without tests", usage.seconds, "s")
     yield Figure("First build, peak memory", usage.peak_gb, "GB", at_most=2)
-    yield Figure("Hourly run", hourly / yardstick, "× yardstick", at_most=0.4)
+    yield Figure("Hourly run", hourly / yardstick, "times yardstick", at_most=0.4)
     yield Figure(
         "A build with nothing new, with tests", runner(folder / "base", "build").seconds, "s"
     )
@@ -79,7 +80,7 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     ]:
         own_yardstick, _ = _landed(folder / "odd", jobs, **shape)
         ratio = build_models(folder / "odd")[0] / own_yardstick
-        yield Figure(f"First build, {jobs:,} jobs, {name}", ratio, "× its own copy")
+        yield Figure(f"First build, {jobs:,} jobs, {name}", ratio, "times its own copy")
         shutil.rmtree(folder / "odd")
 
     _, long_ingest = _landed(folder / "long", count * 10, days=600)
@@ -87,6 +88,8 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     long_hourly = _hourly_seconds(folder / "long", count * 10, days=600)
     growth = (long_ingest.seconds + long_models) / (ingest.seconds + models)
     peak = max(long_ingest.peak_gb, long_usage.peak_gb)
-    yield Figure(f"Ingest and first build, {count * 10:,} jobs", growth, "× the above", at_most=12)
+    yield Figure(
+        f"Ingest and first build, {count * 10:,} jobs", growth, "times the above", at_most=12
+    )
     yield Figure("The same, peak memory", peak, "GB", at_most=4)
-    yield Figure("Hourly run, ten times the history", long_hourly / hourly, "×", at_most=1.3)
+    yield Figure("Hourly run, ten times the history", long_hourly / hourly, "times", at_most=1.3)

@@ -24,9 +24,13 @@ def print_alerts(ledger: Ledger, output_format: str) -> None:
         alerts = _alerts(warehouse)
         unsent = _unsent(ledger, warehouse, alerts.to_pylist())
     waiting = {alert["alert_id"] for batch in unsent.values() for alert in batch}
-    is_waiting = pa.array([found in waiting for found in alerts["alert_id"].to_pylist()], pa.bool_())
+    is_waiting = pa.array(
+        [found in waiting for found in alerts["alert_id"].to_pylist()], pa.bool_()
+    )
     shown = alerts.filter(is_waiting)
-    print_rows(shown.drop(["alert_id", "subject"]) if output_format == "table" else shown, output_format)
+    print_rows(
+        shown.drop(["alert_id", "subject"]) if output_format == "table" else shown, output_format
+    )
     note(f"{len(waiting):,} new. Nothing was sent.")
 
 

@@ -18,7 +18,9 @@ class Period:
     def __str__(self) -> str:
         if self.first == self.last:
             return f"{self.first}"
-        return f"{self.first:%Y-%m}" if self == month_of(self.first) else f"{self.first}..{self.last}"
+        return (
+            f"{self.first:%Y-%m}" if self == month_of(self.first) else f"{self.first}..{self.last}"
+        )
 
     @property
     def day_count(self) -> int:

@@ -82,7 +82,8 @@ def explain(
     totals = {
         row["is_now"]: row["usd"]
         for row in warehouse.rows(
-            f"select is_now, sum(cost_usd) as usd from ({sides}) as sides group by is_now", **of_team
+            f"select is_now, sum(cost_usd) as usd from ({sides}) as sides group by is_now",
+            **of_team,
         )
     }
     if team is not None and not totals:

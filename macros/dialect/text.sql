@@ -46,3 +46,11 @@
     {% set matches = "unnest(regexp_extract_all(%s, %s))" % (text, bq_ledger.literal(pattern)) %}
     {{ return(matches ~ bq_ledger.dialect(bigquery=" as " ~ name, duckdb=" as each_%s(%s)" % (name, name))) }}
 {% endmacro %}
+
+{# An amount as people read it, such as $1,234.50. #}
+{% macro dollars_text(amount) %}
+    {{ return(bq_ledger.dialect(
+        bigquery="('$' || format(\"%'.2f\", cast(" ~ amount ~ " as float64)))",
+        duckdb="('$' || format('{:,.2f}', cast(" ~ amount ~ " as double)))",
+    )) }}
+{% endmacro %}

@@ -53,8 +53,8 @@
     {% endcall %}
 {% endtest %}
 
-{# Each day's cost is that of the day's jobs. #}
-{% test ledger_sums_to_jobs(model) %}
+{# Each day's cost is that of the day's jobs, or of another table that sums to them. #}
+{% test ledger_sums_to_jobs(model, total="ledger_jobs") %}
     {% call(tested) bq_ledger.on_tested_model() %}
         with costs as (
             select billing_date, cost_usd
@@ -62,20 +62,9 @@
             where {{ bq_ledger.in_tested_days("billing_date") }}
             union all
             select billing_date, -cost_usd
-            from {{ ref("bq_ledger", "ledger_jobs") }}
+            from {{ bq_ledger.upstream_gold(total) }}
             where {{ bq_ledger.in_tested_days("billing_date") }}
         )
-{# Each day's cost is that of the day's jobs, or of another table that sums to them. #}
-{% test ledger_sums_to_jobs(model, total="ledger_jobs") %}
-    with costs as (
-        select billing_date, cost_usd
-        from {{ bq_ledger.tested_model() }}
-        where {{ bq_ledger.in_tested_days("billing_date") }}
-        union all
-        select billing_date, -cost_usd
-        from {{ bq_ledger.upstream_gold(total) }}
-        where {{ bq_ledger.in_tested_days("billing_date") }}
-    )
 
         select billing_date, sum(cost_usd) as difference_usd
         from costs

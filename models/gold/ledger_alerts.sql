@@ -29,26 +29,13 @@ where billing_date >= {{ since }} and tool = 'scheduled_query' and error_count >
 union all
 
 select
-    -- A trend's first day can move as days are added, and it is still the same trend.
-    'anomaly/' || kind || '/' || subject || '/' || substr(cast(since_date as string), 1, if(kind = 'unusual_day', 10, 7)),
-    'anomaly',
-    team,
-    subject,
-    since_date,
-    subject || ': ' || evidence
-from {{ ref("bq_ledger", "ledger_findings") }}
-where since_date is not null and (kind != 'unusual_day' or since_date >= {{ since }})
-
-union all
-
-select
     'budget/' || cast(month as string) || '/' || team || '/' || status,
     'budget',
     team,
     team,
     month,
-    team || if(status = 'over', ' is over', ' is heading over') || ' its budget of ' || {{ bq_ledger.dollars("budget_usd") }}
-    || ' for ' || substr(cast(month as string), 1, 7) || ': ' || {{ bq_ledger.dollars("spent_usd") }} || ' spent, '
-    || {{ bq_ledger.dollars("forecast_usd") }} || ' forecast'
+    team || if(status = 'over', ' is over', ' is heading over') || ' its budget of ' || {{ bq_ledger.dollars_text("budget_usd") }}
+    || ' for ' || substr(cast(month as string), 1, 7) || ': ' || {{ bq_ledger.dollars_text("spent_usd") }} || ' spent, '
+    || {{ bq_ledger.dollars_text("forecast_usd") }} || ' forecast'
 from {{ ref("bq_ledger", "ledger_budgets") }}
 where month >= {{ bq_ledger.month_of(since) }} and status in ('over', 'at_risk')

@@ -10,7 +10,7 @@ with
         where {{ recent }}
         union all
         select billing_date, 'on_demand', -cost_usd
-        from {{ ref("bq_ledger", "ledger_daily_cost") }}
+        from {{ bq_ledger.upstream_gold("ledger_daily_cost") }}
         where {{ recent }} and pricing_model = 'on_demand'
         union all
         select billing_date, 'capacity', -billed_usd from {{ ref("bq_ledger", "ledger_capacity") }} where {{ recent }}

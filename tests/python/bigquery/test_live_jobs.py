@@ -126,7 +126,8 @@ def test_each_view_gives_the_row_that_an_export_of_it_gives(local, bigquery, vie
     local.run("ingest")
     local.run("ingest", local.write("jobs.ndjson", [row | {"location": "us"}]))
     live, exported = local.sql(
-        "select * exclude (load_id, loaded_at, data_date) from main_ledger_raw.raw_jobs order by loaded_at"
+        "select * exclude (load_id, loaded_at, data_date) "
+        "from main_ledger_raw.raw_jobs order by loaded_at"
     )
     if view in ("JOBS_BY_FOLDER", "JOBS_BY_ORGANIZATION"):
         lacking = ["query", "inserted_row_count", "updated_row_count", "deleted_row_count"]
