@@ -5,6 +5,15 @@ models:
     description: >-
       One row per day, team, line, subject, project and location: the whole spend as the ledger
       estimates it, with jobs, idle slots and storage.
+    config:
+      meta:
+        # For Lightdash, which reads its metrics from here.
+        metrics:
+          total_spend_usd:
+            label: Spend
+            type: sum
+            sql: "${cost_usd}"
+            format: "[$$]#,##0.00"
     data_tests:
       - bq_ledger.ledger_key:
           name: ledger_daily_spend_key

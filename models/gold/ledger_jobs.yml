@@ -6,7 +6,40 @@ models:
       One row per BigQuery job, whatever its state, priced and attributed. Every other cost table
       sums to this one.
     config:
-      meta: {refresh: hourly}
+      meta:
+        refresh: hourly
+        # For Lightdash, which reads its metrics from here.
+        metrics:
+          total_cost_usd:
+            label: Cost
+            type: sum
+            sql: "${cost_usd}"
+            format: "[$$]#,##0.00"
+          tib_billed:
+            label: Bytes billed (TiB)
+            type: sum
+            sql: "${total_bytes_billed} / 1099511627776"
+            format: "#,##0.00"
+          slot_hours:
+            label: Slot-hours
+            type: sum
+            sql: "${total_slot_ms} / 3600000"
+            format: "#,##0.0"
+          jobs:
+            label: Jobs
+            type: count
+            sql: "${job_id}"
+            format: "#,##0"
+          failed_jobs:
+            label: Failed jobs
+            type: sum
+            sql: "case when ${is_error} then 1 else 0 end"
+            format: "#,##0"
+          error_rate:
+            label: Error rate
+            type: number
+            sql: "${failed_jobs} / nullif(${jobs}, 0)"
+            format: "0.0%"
     data_tests:
       - bq_ledger.ledger_key:
           name: ledger_jobs_key

@@ -10,7 +10,7 @@ sources:
           meta: {dated_by: loaded_at, cluster_by: [load_id]}
         columns:
           - &load_id {name: load_id, data_type: string, description: "The load that brought the row."}
-          - &loaded_at {name: loaded_at, data_type: timestamp, description: "When that load began, in UTC."}
+          - &loaded_at {name: loaded_at, data_type: timestamp, description: "When that load began, in UTC, plus a microsecond for each earlier file in it."}
           - {name: data_date, data_type: date, description: "The Pacific day of the load."}
           - &project_id {name: project_id, data_type: string, description: "The project that ran the job."}
           - &location {name: location, data_type: string, description: "Where it ran."}

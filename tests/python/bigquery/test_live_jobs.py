@@ -1,6 +1,7 @@
 """JOBS read live: in SQL by a build, and by the runner for other regions or a DuckDB ledger."""
 
 import json
+from datetime import datetime
 
 import pytest
 import yaml
@@ -138,7 +139,7 @@ def test_each_view_gives_the_row_that_an_export_of_it_gives(local, bigquery, vie
 def test_progress_is_kept_per_project_and_the_runners_jobs_are_its_own(local, bigquery):
     settings = {"as_of": NOW, "backfill_days": 365}
     bigquery.add_jobs([ago("first", "idle", days=100), ago("second", "added", "eu", days=170)])
-    bigquery.lists_own_jobs, bigquery.clock = True, later(NOW, minutes=1)
+    bigquery.lists_own_jobs, bigquery.clock = True, datetime.fromisoformat(later(NOW, minutes=1))
     local.configure(**settings, jobs=scopes("idle:us"))
     local.run("ingest")
     reads_of_jobs(bigquery)
