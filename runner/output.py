@@ -93,7 +93,7 @@ def _table_cell(value: Any) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float | Decimal):
-        return f"{value:.6f}" if 5e-7 < abs(value) < 0.005 else f"{value:,.2f}"
+        return f"{value:.6f}" if 5e-7 < abs(float(value)) < 0.005 else f"{value:,.2f}"
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(value))

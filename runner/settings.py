@@ -139,8 +139,10 @@ class Settings(Section):
 
 def load_settings(path: Path | None) -> Settings:
     """Read `path`, or else `ledger.yml` if the current folder has one."""
-    if path is None and not (path := Path("ledger.yml")).exists():
-        return Settings.model_validate(default_settings())
+    if path is None:
+        path = Path("ledger.yml")
+        if not path.exists():
+            return Settings.model_validate(default_settings())
     try:
         given = yaml.safe_load(path.read_bytes()) or {}
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:

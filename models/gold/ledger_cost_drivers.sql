@@ -54,6 +54,12 @@ with
         where {{ bq_ledger.in_changed_days("ledger_daily_spend", "billing_date") }} and line != 'on_demand'
         union all
         select billing_date, team, 'price', 'reservations', -cost_usd from jobs where pricing_model = 'capacity'
+    ),
+
+    other_totals as (
+        select billing_date, team, line, subject, sum(cost_usd) as cost_usd
+        from other_lines
+        group by billing_date, team, line, subject
     )
 
 select
@@ -62,7 +68,6 @@ from jobs
 
 union all
 
-select billing_date, team, line, subject, null, 0, null, null, null, null, sum(cost_usd)
-from other_lines
-group by billing_date, team, line, subject
-having abs(sum(other_lines.cost_usd)) > 1e-9
+select billing_date, team, line, subject, null, 0, null, null, null, null, cost_usd
+from other_totals
+where abs(cost_usd) > 1e-9
