@@ -9,6 +9,7 @@ from runner.commands.demo import demo
 from runner.commands.doctor import doctor
 from runner.commands.ingest import ingest
 from runner.commands.migrate import migrate
+from runner.commands.report import report
 from runner.commands.show import show
 from runner.commands.why import why
 
@@ -26,5 +27,6 @@ main.add_command(doctor)
 main.add_command(dataform)
 main.add_command(migrate)
 main.add_command(ingest)
+main.add_command(report)
 main.add_command(show)
 main.add_command(why)

@@ -5,6 +5,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from runner.build import build_ledger
+from runner.commands.report import DEFAULT_REPORT
 from runner.console import console, note
 from runner.demo.generate import generate
 from runner.demo.scenario import Scenario
@@ -13,6 +14,7 @@ from runner.errors import BadInput, Failure
 from runner.ingest import ingest_paths
 from runner.ledger import Ledger
 from runner.profiles import DEFAULT_DATABASE, find_target
+from runner.report.write import write_report
 from runner.settings import load_settings
 
 _MARKER = ".bq-ledger-demo"
@@ -40,6 +42,7 @@ def run_demo(folder: Path, scenario: Scenario) -> None:
         options += ["--config", str(folder / _INPUTS / _SETTINGS)]
     with ledger.reading() as warehouse:
         print_summary(warehouse, options)
+    write_report(ledger, folder / DEFAULT_REPORT, synthetic=True)
 
 
 def _claim(folder: Path) -> None:

@@ -1,0 +1,67 @@
+// What is worth fixing. Cash saved and capacity freed are never added together.
+
+const findingsOf = (view) => largestFirst(ofTeam(data.findings, view));
+const savingOf = (findings, type) => sum(findings.filter(({ saving_type }) => saving_type === type));
+const savingType = ({ usd, saving_type }) => usd > 0 && (saving_type === "capacity" ? "capacity" : "cash");
+const noFindings = () => empty("Nothing to fix", "No rule found anything. Most rules need a few weeks of history.");
+
+function savingFigure(view) {
+  const findings = findingsOf(view);
+  const freed = savingOf(findings, "capacity");
+  return {
+    label: "Cash to save each month",
+    value: money(savingOf(findings, "cash")),
+    note: freed > 0 ? `and ${money(freed)} of capacity to free` : counted(sum(findings, "folded_count"), "finding"),
+  };
+}
+
+function findingsTable(findings, options) {
+  const describe = (finding) =>
+    finding.subject === null
+      ? folded(finding.folded_count, "finding")
+      : el(
+          ".finding",
+          el(".finding-head", subjectLink(finding.subject), badge(inWords(finding.kind))),
+          el("p.evidence", finding.evidence),
+          el("p.action", finding.action),
+        );
+  const saving = (finding) => (finding.usd > 0 ? stacked(el("strong", money(finding.usd)), savingType(finding)) : NOTHING);
+  const columns = [
+    { label: "Finding", value: "kind", cell: describe },
+    teamColumn,
+    { label: "A month", value: "usd", number: money, cell: saving },
+  ];
+  return table(findings, columns, { sortBy: "A month", ...options });
+}
+
+pages.set("findings", {
+  filters: ["team"],
+  draw(view) {
+    const findings = findingsOf(view);
+    if (!findings.length) return { content: card({}, noFindings()) };
+    const listed = findings.filter(({ subject }) => subject);
+    const kinds = distinct(listed, "kind").sort();
+    const kind = kinds.includes(view.kind) ? view.kind : "";
+    const cash = listed.filter((finding) => finding.saving_type === "cash");
+    const text = (finding) => joined(finding.subject, finding.team, finding.kind && inWords(finding.kind), finding.evidence, finding.action);
+    return {
+      title: "What to fix",
+      note: "Estimated savings, each with its evidence and an action.",
+      content: [
+        figures(
+          { ...savingFigure(view), note: "Comes off the bill" },
+          { label: "Capacity to free each month", value: money(savingOf(findings, "capacity")), note: "Cash once a reservation shrinks" },
+          { label: "The five best fixes", value: money(sum(cash.slice(0, 5))), note: "Cash each month" },
+          { label: "Findings", value: count(sum(findings, "folded_count")), note: `of ${counted(kinds.length, "kind")}` },
+        ),
+        card(
+          {},
+          findingsTable(kind ? listed.filter((finding) => finding.kind === kind) : findings, {
+            search: { label: "Search findings", text },
+            tools: picker("kind", "Kind", kind, [["", "All kinds"], ...kinds.map((name) => [name, inWords(name)])]),
+          }),
+        ),
+      ],
+    };
+  },
+});
