@@ -12,6 +12,7 @@ import pyarrow as pa
 from runner.ledger import Ledger
 from runner.project import gold_tables
 from runner.warehouses.base import Warehouse
+from runner.why import last_whole_day
 
 _QUERIES = Path(__file__).parent / "queries"
 PERIOD_DAYS = (7, 30, 90)
@@ -63,7 +64,7 @@ def collect(
     """The facts that frame the page, and its tables."""
     queries = _Queries(warehouse, limits)
     [extent] = queries.run("extent").to_pylist()
-    whole_day = extent["latest_day"]
+    whole_day = last_whole_day(ledger, warehouse)
     now = datetime.now(UTC)
     last_day = whole_day or extent["latest_day"] or now.date()
     queries.parameters = _date_bounds(last_day)

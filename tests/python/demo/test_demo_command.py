@@ -43,10 +43,16 @@ def test_tools_teams_and_planted_nodes_are_recognised(finished):
 
 def test_the_next_commands_work(finished):
     workspace, _, result, _ = finished
-    lines = result.stderr.partition("Try next:")[2].strip().splitlines()
+    *lines, _ = result.stderr.partition("Try next:")[2].strip().splitlines()
     assert lines
     for line in lines:
         assert workspace.run(*line.split()[1:]).stdout.strip()
+
+
+def test_the_demo_ends_with_a_report_marked_as_synthetic(finished):
+    _, demo, result, _ = finished
+    assert "bq-ledger-demo/ledger-report.html" in result.stderr.splitlines()[-1]
+    assert b'"synthetic":true' in (demo.folder / "ledger-report.html").read_bytes()
 
 
 def test_the_demo_keeps_to_its_folder_and_to_its_own_files(finished):
