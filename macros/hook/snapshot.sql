@@ -24,7 +24,7 @@
     {% endfor %}
 
     {# The fingerprint comes last, so a build that dies halfway lands the whole graph again. #}
-    {% for name in tables %} {{ bq_ledger.touch_days(name, [bq_ledger.midnight_before(run_started_at, 0).date()]) }} {% endfor %}
+    {% for name in tables %} {{ bq_ledger.touch_days(name, [none]) }} {% endfor %}
     insert into {{ loads }} (load_id, loaded_at, table_name, origin, row_count, first_date, last_date)
     values
     {% for name, table in tables.items() %}

@@ -12,8 +12,10 @@
 {# A day of this model reads whatever in this table dates from that day or earlier. #}
 {% macro up_to_changed_days(table_name) %} {{ return("/*<since %s>*/ true" % table_name) }} {% endmacro %}
 
-{# Any change to this table changes the whole of this model. #}
-{% macro in_whole(table_name) %} {{ return("/*<whole %s>*/ true" % table_name) }} {% endmacro %}
+{# Any change to this table changes the whole of this model; with `once_dated`, only once that input has a dated version. #}
+{% macro in_whole(table_name, once_dated=none) %}
+    {{ return("/*<whole %s>*/ true" % ([table_name, once_dated] | select | join(" "))) }}
+{% endmacro %}
 
 {% macro marked_inputs(sql) %}
     {% set inputs = [] %}

@@ -63,7 +63,13 @@
                     "'%s:' || cast(coalesce(bit_xor(%s), 0) as string)" % (bq_ledger.recipe(sql), bq_ledger.fingerprint("label"))
                 ) }} as version
                 from versions
-                where table_name in ({{ bq_ledger.literals(inputs | selectattr("kind", "eq", "whole") | map(attribute="table_name")) }})
+                where false
+                {% for input in inputs if input.kind == "whole" %}
+                    or table_name = '{{ input.table_name }}'
+                    {% if input.column %}
+                        and exists (select 1 from versions where table_name = '{{ input.column }}' and data_date is not null)
+                    {% endif %}
+                {% endfor %}
             ),
             day_inputs as (
                 select data_date, label from versions where false

@@ -8,11 +8,12 @@ with
         select * from {{ bq_ledger.stored("raw_nodes") }} where {{ bq_ledger.in_whole("raw_nodes") }}
     ),
 
-    -- A manifest does not name its target, but the run that wrote it may.
+    -- A manifest does not name its target, but the run that wrote it may. A snapshot of the graph
+    -- names its own and has no dated version, so without manifests a logged run rebuilds nothing here.
     run_environments as (
         select run_id, max(environment) as run_environment
         from {{ bq_ledger.stored("raw_runs") }}
-        where {{ bq_ledger.in_whole("raw_runs") }}
+        where {{ bq_ledger.in_whole("raw_runs", once_dated="raw_nodes") }}
         group by run_id
     ),
 
