@@ -1,4 +1,4 @@
-"""One host on DuckDB, from its first run through a build of the ledger to ingesting its artifacts."""
+"""One host on DuckDB: its first runs, a build of the ledger, then an ingest of its artifacts."""
 
 import csv
 import json
@@ -51,6 +51,8 @@ def story(installed, tmp_path_factory):
     host.write("saved/manifest.json", (host.folder / "target/manifest.json").read_bytes())
     hooked = host.gold("runs", "node_runs", "nodes", "dbt_job_log")
     snapshot = {name: host.stored(name) for name in ("raw_nodes", "raw_columns")}
+
+    unchanged = host.dbt("run", "--select", "+ledger_int_node_catalog")
 
     host.run("ingest", results.parent)
     host.sql(
@@ -129,6 +131,11 @@ def test_the_hosts_metadata_reaches_ledger_nodes(story):
     assert (orders["table_name"], orders["tags"]) == ("ledger.shop_marts.t_orders", "daily,money")
     assert orders["description"].endswith("C:\\new /* as of */ 2026 \U0001f4e6\nSecond line.")
     assert (grouped["team"], grouped["owner"]) == ("accounting", "accounting@example.com")
+
+
+def test_a_logged_run_does_not_rebuild_the_catalog(story):
+    [versions_read] = story.unchanged.sent("ledger_int_node_catalog")
+    assert versions_read.count("raw_nodes") and "create or replace" not in versions_read
 
 
 def billed(log):

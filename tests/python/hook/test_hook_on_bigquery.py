@@ -84,8 +84,11 @@ def test_a_later_run_only_inserts_and_uses_the_ledgers_rates(host, bigquery):
     bigquery.create_table(
         "test-proj.analytics_ledger_internal.ledger_int_rates",
         "location string, charge string, valid_from date, valid_to date, rate_usd float64",
-        [dict(location="us", charge="on_demand", valid_from="2020-01-01", valid_to="9999-12-31", rate_usd=5)],
-    )  # fmt: skip
+        [
+            {"location": "us", "charge": "on_demand", "rate_usd": 5}
+            | {"valid_from": "2020-01-01", "valid_to": "9999-12-31"}
+        ],
+    )
     bigquery.statements.clear()
 
     run = host.dbt(*ONE_MODEL)
