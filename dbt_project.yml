@@ -38,6 +38,36 @@ vars:
   ledger_gold_datasets: [gold, "*_gold"]
   ledger_gold_names: []
   ledger_gold_name_rule: "[a-z][a-z0-9_]*"
+  ledger_findings: {}  # Any of the keys below. See docs/findings.md.
+  ledger_findings_defaults:
+    window_days: 28
+    min_days: 7
+    unused_days: 14
+    min_saving_usd: 10
+    ignore: []
+    ci_environments: [ci, "ci_*", "ci-*", "*_ci", "*-ci", "pr_*", "pr-*"]
+    fix_saving_share: 0.8
+    tuning_saving_share: 0.5
+    slot_use_share: 0.6
+    rebuild_min_gib: 100
+    rebuild_growth_share: 0.05
+    pruning_factor: 2.5
+    builds_to_reads_factor: 3
+    view_reads_to_builds_factor: 5
+    guard_cost_ratio: 1
+    repeats_a_day: 12
+    failure_share: 0.1
+    trend_factor: 1.5
+    trend_standard_errors: 4
+    slower_min_seconds: 60
+    long_running_seconds: 1800
+    heavy_slot_hours_per_tib: 1000
+    heavy_min_slot_hours: 10
+    unusual_day_factor: 2
+    unusual_day_min_usd: 50
+    pricing_factor: 2
+    idle_share: 0.5
+    storage_saving_share: 0.2
 
 on-run-start: "{{ bq_ledger.place_datasets() }}"
 on-run-end: "{{ bq_ledger.log_run(results) }}"

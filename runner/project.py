@@ -30,7 +30,14 @@ def _read(path: Path) -> Any:
 @cache
 def default_settings() -> dict[str, Any]:
     declared = _read(PROJECT_DIR / "dbt_project.yml")["vars"]
-    return {name.removeprefix("ledger_"): value for name, value in declared.items()}
+    settings = {name.removeprefix("ledger_"): value for name, value in declared.items()}
+    settings["findings"] = settings.pop("findings_defaults")
+    return settings
+
+
+def finding_kinds() -> list[str]:
+    rules = (PROJECT_DIR / "models" / "findings" / "rules").glob("*.sql")
+    return sorted(path.stem.removeprefix("ledger_finding_") for path in rules)
 
 
 @cache

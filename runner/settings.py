@@ -13,11 +13,13 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    create_model,
+    field_validator,
     model_validator,
 )
 
 from runner.errors import BadInput
-from runner.project import default_settings
+from runner.project import default_settings, finding_kinds
 
 STORED_SETTINGS = ("prices", "teams")
 
@@ -99,6 +101,41 @@ class JobsSource(Section):
     location: Location
 
 
+class IgnoredFindings(Section):
+    kind: Text | None = None
+    subject: Text | None = None
+    team: Text | None = None
+
+    @field_validator("kind")
+    @classmethod
+    def _require_a_known_kind(cls, kind: str | None) -> str | None:
+        if kind not in finding_kinds():
+            raise ValueError(f"expected one of {', '.join(finding_kinds())}")
+        return kind
+
+    @model_validator(mode="after")
+    def _require_a_key(self) -> Self:
+        if not self.model_dump(exclude_none=True):
+            raise ValueError("give a kind, a subject or a team")
+        return self
+
+
+def _findings_section() -> type[Section]:
+    """A key's last word tells its type, as in macros/findings/settings.sql."""
+    types = {
+        "days": Annotated[int, Field(ge=7, le=366, strict=True)],
+        "share": Annotated[Amount, Field(gt=0, le=1)],
+        "factor": Annotated[Amount, Field(gt=1)],
+        "environments": list[Text],
+        "ignore": list[IgnoredFindings],
+    }
+    fields: dict[str, Any] = {
+        key: (types.get(key.rpartition("_")[2], Amount), default)
+        for key, default in default_settings()["findings"].items()
+    }
+    return create_model("Findings", __base__=Section, **fields)
+
+
 class Settings(Section):
     as_of: Annotated[datetime, AfterValidator(_in_utc)] | None
     dataset: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+$")] | None
@@ -127,6 +164,7 @@ class Settings(Section):
     gold_datasets: list[Text]
     gold_names: list[Text]
     gold_name_rule: Annotated[Text, AfterValidator(_as_regex)]
+    findings: _findings_section()  # type: ignore[valid-type]
 
     def now(self) -> datetime:
         return self.as_of or datetime.now(UTC)

@@ -47,10 +47,13 @@
     {{ return(matches ~ bq_ledger.dialect(bigquery=" as " ~ name, duckdb=" as each_%s(%s)" % (name, name))) }}
 {% endmacro %}
 
-{# An amount as people read it, such as $1,234.50. #}
-{% macro dollars_text(amount) %}
-    {{ return(bq_ledger.dialect(
-        bigquery="('$' || format(\"%'.2f\", cast(" ~ amount ~ " as float64)))",
-        duckdb="('$' || format('{:,.2f}', cast(" ~ amount ~ " as double)))",
+{# A number with commas between its thousands. #}
+{% macro number_text(number, decimals) %}
+    {% set pattern = bq_ledger.dialect(bigquery="%%'.%sf", duckdb="%%,.%sf") % decimals %}
+    {{ return("%s(%s, round(cast(%s as float64), %s))" % (
+        bq_ledger.dialect(bigquery="format", duckdb="printf"), bq_ledger.literal(pattern), number, decimals
     )) }}
 {% endmacro %}
+
+{# An amount as people read it, such as $1,234.50. #}
+{% macro dollars_text(amount) %} {{ return("('$' || %s)" % bq_ledger.number_text(amount, 2)) }} {% endmacro %}

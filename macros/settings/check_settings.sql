@@ -18,6 +18,7 @@
     {% for key in ["production_environments", "gold_tags", "gold_datasets", "gold_names"] %}
         {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
     {% endfor %}
+    {% do bq_ledger.check_finding_settings() %}
     {% for key, types in entry_types.items() %}
         {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
         {% for entry in bq_ledger.setting(key) or [] %}
@@ -48,6 +49,9 @@
         ),
         "date": (modules.re.match("\\d{4}-\\d\\d-\\d\\d", value | string), "a date such as 2026-01-31"),
         "amount": (value is number and value is not boolean and value >= 0, "a number, 0 or more"),
+        "days": (value is integer and 7 <= value <= 366, "a whole number from 7 to 366"),
+        "share": (value is number and value is not boolean and 0 < value <= 1, "a number above 0, at most 1"),
+        "factor": (value is number and value > 1, "a number above 1"),
         "list": (not is_scalar and value is not mapping, "a list"),
         "mapping": (value is mapping, "keys with values"),
     }[type] %}

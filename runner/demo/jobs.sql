@@ -18,7 +18,8 @@ with outcomes as (
             if(tib * part = 0, 0, greatest(ceil(tib * part * 2 ** 20), 10))::bigint * 1048576
             for part in billed_shares
         ])::bigint as billed,
-        coalesce(table_rows * (1 + growth) ** (day - $days), tib * 2 ** 40 / 40000)::bigint
+        -- A merge's rows follow what its first step read, however much of its target it scans.
+        coalesce(table_rows * (1 + growth) ** (day - $days), tib * first_share * 2 ** 40 / 28000)::bigint
             as row_count,
         if(shape = 0, '', '_' || shape::bigint) as alias,
         not (cached or hides_bytes or has_error or is_script or share = 0) as shows_plan
