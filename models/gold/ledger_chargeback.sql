@@ -3,16 +3,16 @@
 {%- set over_invoice = "over (partition by month, currency)" %}
 
 with
-    export as (select * from {{ ref("bq_ledger", "ledger_int_export_days") }}),
-
     -- Summed as integers, so that the total does not depend on the order of the rows.
     invoices as (
-        select invoice_month as month, currency, {{ bq_ledger.total("net_micros") }} as micros
-        from export
+        select
+            invoice_month as month,
+            currency,
+            {{ bq_ledger.total("net_micros") }} as micros,
+            max(billing_date = invoice_month) and max(billing_date = last_day(invoice_month)) as is_whole
+        from {{ ref("bq_ledger", "ledger_int_export_days") }}
         group by invoice_month, currency
     ),
-
-    exported as (select min(billing_date) as first_date, max(billing_date) as last_date from export),
 
     lines as (
         select *, {{ bq_ledger.minor_units("currency") }} as minor_units
@@ -23,6 +23,7 @@ with
         select
             lines.*,
             invoices.micros is not null as is_invoiced,
+            coalesce(not invoices.is_whole, false) as is_partial,
             round(coalesce(invoices.micros / (1e6 / minor_units), round(sum(amount) {{ over_invoice }} * minor_units, 5))) as total_units,
             round(round(sum(usd) {{ over_invoice }} * 100, 5)) as total_cents
         from lines
@@ -45,9 +46,7 @@ select
     currency,
     cast(units as int64) / minor_units as amount,
     case when is_invoiced then 'invoice' else 'estimate' end as basis,
-    {{ bq_ledger.is_provisional("last_day(month)") }}
-    or (is_invoiced and (exported.first_date > month or exported.last_date < last_day(month))) as is_provisional,
+    {{ bq_ledger.is_provisional("last_day(month)") }} or is_partial as is_provisional,
     cast(units as int64) as amount_minor_units
 from rounded
-cross join exported
 where units != 0 or (cents != 0 and currency != 'USD')

@@ -18,5 +18,5 @@ models:
       - {name: currency, data_type: string, description: "The invoice's currency; USD for an estimate."}
       - {name: amount, data_type: float64, description: "In that currency, in its smallest unit."}
       - {name: basis, data_type: string, description: "`invoice` where the Cloud Billing export has the month, or else `estimate`."}
-      - {name: is_provisional, data_type: boolean, description: "Whether the month is open or has just closed, or the export begins or ends within it."}
+      - {name: is_provisional, data_type: boolean, description: "Whether the month is open or has just closed, or the export lacks its first or last day."}
       - {name: amount_minor_units, data_type: int64, description: "The amount as a count of that unit, for sums with no trace of floating point."}

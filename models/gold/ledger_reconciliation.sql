@@ -32,14 +32,22 @@ with
         from {{ ref("bq_ledger", "ledger_capacity") }}
     ),
 
+    -- Month by month, so that a missing month or one old correction does not stretch the period.
+    exported as (
+        select {{ bq_ledger.month_of("billing_date") }} as month, min(billing_date) as first_date, max(billing_date) as last_date
+        from export
+        group by 1
+    ),
+
     -- Where the export names no project or no location, the two sides meet without it.
     placed as (
         select
-            {{ bq_ledger.all_except("project_id, location") }},
+            entries.{{ bq_ledger.all_except("project_id, location") }},
             case when min(project_id is not null) over (partition by billing_date, charge) then project_id end as project_id,
             case when min(location is not null) over (partition by billing_date, charge) then location end as location
         from entries
-        where billing_date between (select min(billing_date) from export) and (select max(billing_date) from export)
+        inner join exported on {{ bq_ledger.month_of("billing_date") }} = exported.month
+        where billing_date between exported.first_date and exported.last_date
     ),
 
     places as (

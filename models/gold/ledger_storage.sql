@@ -5,7 +5,6 @@
         meta={"day_column": "billing_date", "cluster_by": ["dataset_name", "table_name"]},
     )
 }}
--- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
 
 {%- set charges = bq_ledger.storage_charges() %}
 

@@ -57,6 +57,7 @@ def _billing_model(company: Company, node: Node) -> str:
 def table_storage(company: Company) -> pa.Table:
     modified = datetime.fromtimestamp(company.scenario.midnight(company.scenario.days - 1), UTC)
     shared = {
+        "snapshot_date": company.scenario.date_of(company.scenario.days - 1),
         "table_type": "BASE TABLE",
         "total_partitions": 400,
         "deleted": False,

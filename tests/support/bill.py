@@ -128,3 +128,42 @@ def _picked(row, columns):
     values = [row[name] for name in columns.split()]
     values = [round(value, 6) if isinstance(value, float) else value for value in values]
     return tuple(values) if values[1:] else values[0]
+
+
+def first_bill():
+    """A little of each input, around the cases' day. For tests that compare two ledgers."""
+    evening = "2026-01-16T07:58:00Z"
+    return {
+        "reserved": [
+            reserved("lends", "admin:US.lender", "a", 1, at=evening, minutes=6),
+            reserved("borrows", "admin:US.borrower", "b", 2, at=evening, minutes=2),
+        ],
+        "minutes": timeline("admin:US.lender", evening, minutes=3, autoscaled=3000)
+        + timeline("admin:US.borrower", evening, minutes=3, baseline=0),
+        "commitments": [commitment("admin", 150)],
+        "usage": [usage("shop-prod.marts.orders", active=310, long_term=31)],
+        "sizes": [size("shop-prod.marts.orders", 400, 40, snapshot_date="2026-01-16")],
+        "export": [
+            charge(5, credits={"PROMOTION": -1.01}),
+            charge(5, credits={"PROMOTION": -1.01}),
+            charge(2, "Quantum Joins", at=evening, currency="EUR", currency_conversion_rate=0.9),
+        ],
+    }
+
+
+def later_bill():
+    """What arrives late for the days of `first_bill`, and overlaps it."""
+    return {
+        "more_minutes": timeline("admin:US.lender", "2026-01-16T08:00:00Z", minutes=2),
+        "sold": [commitment("admin", 150, at="2026-01-16T08:01:00Z", action="DELETE")],
+        "more_usage": [usage("shop-prod.marts.orders", active=620)],
+        "options": [option("shop-prod.marts") | {"snapshot_date": "2026-01-16"}],
+        "more_export": [*first_bill()["export"][:1], charge(-1, export_time=later(NOON, days=2))],
+    }
+
+
+def written(workspace, files):
+    return [
+        workspace.write(f"{name}.ndjson", [{"region": "us"} | row for row in rows])
+        for name, rows in files.items()
+    ]

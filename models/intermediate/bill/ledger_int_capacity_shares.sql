@@ -21,7 +21,11 @@ with
     ),
 
     used as (
-        select {{ reservation_day }}, max(edition) as edition, sum(covered_slot_hours) as slot_hours
+        select
+            {{ reservation_day }},
+            max(edition) as edition,
+            sum(covered_slot_hours) as slot_hours,
+            sum(covered_slot_hours + uncovered_slot_hours) as day_slot_hours
         from team_use
         group by {{ reservation_day }}
     ),
@@ -36,7 +40,7 @@ with
             coalesce(provided.billed_usd, 0) as billed_usd,
             coalesce(provided.is_estimate, true) as is_estimate,
             coalesce(provided.billed_usd / nullif(provided.baseline_slot_hours + provided.autoscaled_slot_hours, 0), 0) as rate_usd,
-            coalesce(used.slot_hours, 0) as used_slot_hours,
+            coalesce(used.day_slot_hours, 0) = 0 as is_unused,
             coalesce(provided.baseline_slot_hours + provided.autoscaled_slot_hours, 0)
             - coalesce(used.slot_hours, 0) as unused_slot_hours
         from provided
@@ -69,14 +73,18 @@ with
     ),
 
     shares as (
-        select {{ reservation_day }}, team_use.team, covered_slot_hours, uncovered_slot_hours, uncovered_usd,
-            coalesce(covered_slot_hours / nullif(used.slot_hours, 0), 0) as share
+        select
+            {{ reservation_day }},
+            team,
+            covered_slot_hours,
+            uncovered_slot_hours,
+            uncovered_usd,
+            coalesce(covered_slot_hours / nullif(used.slot_hours, 0), 0) as covered_share,
+            coalesce((covered_slot_hours + uncovered_slot_hours) / nullif(used.day_slot_hours, 0), 0) as share
         from team_use
         inner join used using ({{ reservation_day }})
         union all
-        select {{ reservation_day }}, 'unattributed', 0, 0, 0, 1
-        from reservations
-        where used_slot_hours = 0 and timeline_hours > 0
+        select {{ reservation_day }}, 'unattributed', 0, 0, 0, 0, 1 from reservations where is_unused
     )
 
 -- Where the timeline is silent, the jobs' own cost is all that is known to be billed.
@@ -90,7 +98,7 @@ select
     team,
 
     share * billed_usd + uncovered_usd as billed_usd,
-    share * (billed_usd + borrowed_usd - idle_usd) + uncovered_usd as used_usd,
+    covered_share * (billed_usd + borrowed_usd - idle_usd) + uncovered_usd as used_usd,
     share * idle_usd as idle_usd,
     share * borrowed_usd as borrowed_usd,
 

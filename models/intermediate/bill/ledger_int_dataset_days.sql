@@ -1,4 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
 
 {%- set week = bq_ledger.snapshot_days() %}
 {%- set dataset = "project_id, location, dataset_name" %}

@@ -42,28 +42,37 @@ with
     ),
 
     -- A commitment covers the baselines of one administration project, location and edition, minute by minute.
-    pool_minutes as (
-        select billing_date, {{ pool }}, period_start, sum(baseline_slots) as baseline_slots
+    -- It is billed even if no reservation has its edition.
+    project_minutes as (
+        select
+            billing_date,
+            project_id,
+            location,
+            period_start,
+            sum(case when edition = 'ENTERPRISE' then baseline_slots else 0 end) as enterprise_slots,
+            sum(case when edition = 'ENTERPRISE_PLUS' then baseline_slots else 0 end) as enterprise_plus_slots
         from minutes
         where exists (select 1 from {{ ref("bq_ledger", "ledger_int_commitments") }})
-        group by billing_date, {{ pool }}, period_start
+        group by billing_date, project_id, location, period_start
     ),
 
-    pool_days as (select distinct billing_date, {{ pool }} from hours),
+    project_days as (select distinct billing_date, project_id, location from hours),
 
     commitment_days as (
         select
-            pool_days.*,
+            project_days.*,
+            commitments.edition,
             commitments.slot_count,
             commitments.valid_from,
             commitments.valid_to,
             coalesce(committed.rate_usd, uncommitted.rate_usd) as rate_usd,
             coalesce(committed.is_estimate, true) as is_estimate
-        from pool_days
-        inner join {{ ref("bq_ledger", "ledger_int_commitments") }} as commitments using ({{ pool }})
-        {{ bq_ledger.join_rate("committed", "commitments.charge", "pool_days.location", "pool_days.billing_date") }}
-        {{ bq_ledger.join_rate("uncommitted", "pool_days.edition", "pool_days.location", "pool_days.billing_date") }}
-        where commitments.slot_count > 0 and {{ bq_ledger.up_to_changed_days("ledger_int_commitments") }}
+        from project_days
+        inner join {{ ref("bq_ledger", "ledger_int_commitments") }} as commitments using (project_id, location)
+        {{ bq_ledger.join_rate("committed", "commitments.charge", "project_days.location", "project_days.billing_date") }}
+        {{ bq_ledger.join_rate("uncommitted", "commitments.edition", "project_days.location", "project_days.billing_date") }}
+        -- Standard has no slot commitments.
+        where commitments.slot_count > 0 and commitments.edition != 'STANDARD' and {{ bq_ledger.up_to_changed_days("ledger_int_commitments") }}
     ),
 
     committed_minutes as (
@@ -71,12 +80,12 @@ with
             billing_date,
             {{ pool }},
             period_start,
-            max(pool_minutes.baseline_slots) as baseline_slots,
+            max(case edition when 'ENTERPRISE' then enterprise_slots else enterprise_plus_slots end) as baseline_slots,
             sum(commitment_days.slot_count) as committed_slots,
             sum(commitment_days.slot_count * commitment_days.rate_usd) / sum(commitment_days.slot_count) as rate_usd,
             max(commitment_days.is_estimate) as is_estimate
-        from pool_minutes
-        inner join commitment_days using (billing_date, {{ pool }})
+        from project_minutes
+        inner join commitment_days using (billing_date, project_id, location)
         where period_start >= commitment_days.valid_from and period_start < commitment_days.valid_to
         group by billing_date, {{ pool }}, period_start
     ),

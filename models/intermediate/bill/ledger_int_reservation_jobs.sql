@@ -27,12 +27,12 @@ with
         from (select distinct billing_date from jobs) as job_days
     ),
 
-    -- A longer job keeps all its slot time, within its last days. An instant one lasts a millisecond.
+    -- A longer job keeps all its slot time, within its last days. An instant one fills its second.
     spans as (
         select
             jobs.{{ bq_ledger.all_except("started, ended") }},
-            least(greatest(jobs.started, days.earliest), jobs.ended) as started,
-            case when jobs.started < jobs.ended then jobs.ended else jobs.ended + 0.001 end as ended
+            case when jobs.started < jobs.ended then greatest(jobs.started, days.earliest) else floor(jobs.ended) end as started,
+            case when jobs.started < jobs.ended then jobs.ended else floor(jobs.ended) + 1 end as ended
         from jobs
         inner join days using (billing_date)
     ),

@@ -1,4 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
+-- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
 
 {%- set snapshots = {
     "false": bq_ledger.in_changed_days("raw_table_sizes", "data_date", before=bq_ledger.snapshot_days()),

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from support.bigquery import BigQueryServer
+from support.bill import first_bill, later_bill, written
 from support.cases import assert_expected_jobs
 from support.masking_cases import MESSAGES, QUERIES
 from support.rows import dbt_job, job, manifest, node, result, run_results, running
@@ -17,6 +18,11 @@ JOB_SIZED = {
     "raw_jobs",
     "job_history",
     "raw_node_runs",
+    "raw_reservation_minutes",
+    "raw_storage_usage",
+    "raw_table_sizes",
+    "raw_billing_export",
+    "ledger_storage",
     "ledger_jobs",
     "ledger_node_runs",
     "ledger_dbt_job_log",
@@ -41,6 +47,7 @@ def first_inputs(workspace):
         *(job(f"message{n}", error=text) for n, text in enumerate(MESSAGES)),
     ]
     return [
+        *written(workspace, first_bill()),
         CASES / "jobs.ndjson",
         CASES / "dataform_actions.json",
         workspace.write("more.ndjson", rows),
@@ -51,7 +58,7 @@ def first_inputs(workspace):
 
 def later_inputs(workspace):
     rows = [job("late", at=YESTERDAY), dbt_job("new", "model.shop.orders", "run-2", at=YESTERDAY)]
-    return [workspace.write("later.ndjson", rows)]
+    return [workspace.write("later.ndjson", rows), *written(workspace, later_bill())]
 
 
 def built(workspace, inputs):

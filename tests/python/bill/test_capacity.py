@@ -57,6 +57,7 @@ JOBS = [
     reserved("borrows", "sisters:US.borrower", "b", 50),
     reserved("night", "night:US.main", "a", 80, at=later(MIDNIGHT, hours=-1), minutes=240),
     reserved("half-seen", "partial:US.main", "a", 40, minutes=60),
+    reserved("after", "partial:US.main", "b", 20, at=later(NOON, hours=2)),
     reserved("unseen", "unread:US.main", "b", 10),
     reserved("instant", "unread:US.main", "b", 1, at=later(NOON, hours=1), minutes=0),
     reserved("week", "continuous:US.main", "a", 70, at=later(NOON, days=-7), minutes=7 * 1440),
@@ -96,7 +97,10 @@ def test_the_worked_case(ledger):
 
 def test_an_active_commitment_covers_baselines_of_its_edition_and_no_autoscaling(ledger):
     billed = round(100 * 0.048 + 50 * 0.06 + 50 * 0.06, 6)
-    assert amounts(ledger, "committed") == {"committed:US.main": (billed, billed, 0)}
+    assert amounts(ledger, "committed") == {
+        "committed:US.main": (billed, billed, 0),
+        "committed:US.(spare enterprise_plus commitment)": (8.0, 0, 8.0),
+    }
 
 
 def test_committed_slots_beyond_the_baselines_are_billed_and_can_be_borrowed(ledger):
@@ -153,7 +157,13 @@ def test_the_day_that_summer_time_ends_has_25_hours(ledger):
 
 def test_time_outside_the_timeline_is_charged_at_the_jobs_cost(ledger):
     columns = f"{AMOUNTS} is_estimate"
-    assert amounts(ledger, "partial", columns) == {"partial:US.main": (4.2, 2.4, 1.8, True)}
+    assert amounts(ledger, "partial", columns) == {"partial:US.main": (5.4, 3.6, 1.8, True)}
+    assert charged(ledger, "partial") == {
+        ("a", "capacity_used"): 2.4,
+        ("a", "capacity_idle"): 1.2,
+        ("b", "capacity_used"): 1.2,
+        ("b", "capacity_idle"): 0.6,
+    }
     assert amounts(ledger, "unread", columns) == {"unread:US.main": (0.66, 0.66, 0, True)}
 
 

@@ -60,6 +60,7 @@ CHARGES = [
     charge(6.25, at=noon(4), credits={"PROMOTION": -20}),
     charge(6.25, at=noon(5)),
     charge(1875, at=noon(5), project="abroad", currency="JPY", currency_conversion_rate=150),
+    *(charge(0, at=noon(*day)) for day in [(11, 1), (11, 30), (12, 1), (12, 31)]),
     charge(2, "Quantum Joins", at=noon(12, 30), project="formulas"),
 ]
 
@@ -200,6 +201,7 @@ def test_two_currencies_in_one_month_each_have_their_invoice(workspace):
 
 def test_a_month_with_no_export_sums_to_the_estimate_and_says_so(workspace):
     thirds = lines(workspace, 6, "amount_usd basis").values()
+    assert reconciled(workspace, noon(6)) == {}
     assert sorted(thirds) == [(0.33, "estimate"), (0.33, "estimate"), (0.34, "estimate")]
 
 
@@ -209,13 +211,19 @@ def test_repeated_overlapping_and_split_exports_count_each_row_once(workspace, c
     assert reconciled(workspace, at)["on_demand"][1] == 5
 
 
-def test_only_recent_days_and_months_are_provisional(workspace):
+def test_only_recent_days_and_open_or_partial_months_are_provisional(workspace):
     days = {
         row["billing_date"] for row in workspace.table("reconciliation") if row["is_provisional"]
     }
     assert days == {"2025-12-30"}
     months = figures(workspace.table("chargeback"), "month", "is_provisional")
-    assert (months["2025-11-01"], months["2025-12-01"]) == (False, True)
+    # June is an estimate, and October's export holds only its 15th.
+    assert [months[f"2025-{month:02}-01"] for month in (6, 10, 11, 12)] == [
+        False,
+        True,
+        False,
+        True,
+    ]
 
 
 def test_cents_always_sum(workspace):
