@@ -13,6 +13,16 @@ from runner.sources.paths import Defaults, Outcome, land_paths
 from runner.warehouses.base import Warehouse
 
 MAX_REFUSALS_SHOWN = 20
+_NOUNS = {
+    "raw_jobs": "job",
+    "raw_runs": "run",
+    "raw_node_runs": "result",
+    "raw_nodes": "node",
+    "raw_reservation_minutes": "reservation minute",
+    "raw_commitments": "commitment row",
+    "raw_table_sizes": "table size",
+    "raw_billing_models": "billing model",
+}
 
 
 def _bigquery_views(ledger: Ledger, warehouse: Warehouse) -> bool:
@@ -111,9 +121,8 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _summary(outcome: Outcome) -> str:
-    nouns = {"raw_jobs": "job", "raw_runs": "run", "raw_node_runs": "result", "raw_nodes": "node"}
     landed = ", ".join(
-        _counted(count, nouns.get(table) or f"{table.removeprefix('raw_').replace('_', ' ')} row")
+        _counted(count, _NOUNS.get(table) or f"{table.removeprefix('raw_').replace('_', ' ')} row")
         for table, count in outcome.rows.items()
     )
     return f"Landed {landed or 'nothing'} from {_counted(outcome.files, 'file')}."

@@ -7,7 +7,13 @@ from runner.output import print_rows
 from runner.warehouses.base import Warehouse
 
 _DEAREST_NODES = 8
-_NEXT_COMMANDS = ("show nodes", "show runs", "show jobs --where team=finance")
+_NEXT_COMMANDS = (
+    "show chargeback",
+    "show reconciliation",
+    "show nodes",
+    "show runs",
+    "show jobs --where team=finance",
+)
 
 
 def print_summary(warehouse: Warehouse, ledger_options: list[str]) -> None:
@@ -35,6 +41,11 @@ def print_summary(warehouse: Warehouse, ledger_options: list[str]) -> None:
     print_breakdown(
         "Dearest models and actions", "node_id, team", "tool in ('dbt', 'dataform')", _DEAREST_NODES
     )
+    bill = warehouse.query(
+        f"select line, sum(amount_usd) as amount_usd from {warehouse.gold('chargeback')} "
+        "group by line order by amount_usd desc"
+    )
+    print_rows(bill, "table", "The whole bill")
     note("Try next:")
     for command in _NEXT_COMMANDS:
         note(f"  bq-ledger {command} {shlex.join(ledger_options)}")

@@ -1,6 +1,7 @@
 import pytest
 
 from runner.demo import tour
+from runner.demo.billing_export import PROMOTION_USD, UNKNOWN_SKU
 from support.workspace import Workspace
 
 
@@ -39,6 +40,29 @@ def test_tools_teams_and_planted_nodes_are_recognised(finished):
     on_nodes = [incident for incident in generated.incidents if incident.subject in team_of]
     assert len(on_nodes) == 11
     assert all(team_of[incident.subject] == incident.team for incident in on_nodes)
+
+
+def test_the_reconciliation_explains_the_independent_export(finished):
+    _, demo, _, _ = finished
+    days = demo.table("reconciliation")
+    assert {"on_demand", "capacity", "storage", UNKNOWN_SKU} < {day["charge"] for day in days}
+    assert max(abs(day["unexplained_usd"]) + abs(day["not_read_usd"]) for day in days) < 0.001
+    assert sum(day["credits_usd"] for day in days) == pytest.approx(-PROMOTION_USD, abs=0.001)
+    assert sum(day["hidden_bytes_usd"] for day in days) > 1
+
+
+def test_the_chargeback_sums_to_each_invoice(finished):
+    _, demo, _, _ = finished
+    invoices = demo.sql(f"""
+        select invoice.month, round(100 * sum(
+            cost::decimal(18, 6)
+            + coalesce(list_sum([c.amount::decimal(18, 6) for c in credits]), 0)
+        ))::int as cents
+        from '{demo.folder}/synthetic/bill/billing_export.parquet'
+        where service.description != 'Cloud Storage' group by 1 order by 1""")
+    assert invoices == demo.sql("""
+        select strftime(month, '%Y%m') as month, sum(amount_minor_units)::int as cents
+        from main_ledger.ledger_chargeback group by 1 order by 1""")
 
 
 def test_the_next_commands_work(finished):
