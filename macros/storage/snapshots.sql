@@ -1,8 +1,8 @@
 {#
-  The rows of each dataset's latest snapshot, with `full_name`. Superseded live reads are ruled out
-  by literals, so that a year of daily snapshots costs no more to read than one.
+  The rows of each dataset's latest load, with `full_name`, once for each table and `entry`.
+  Superseded live reads are ruled out by literals, so a year of snapshots costs no more than one.
 #}
-{% macro latest_catalog_snapshot(table_name) %}
+{% macro latest_catalog_snapshot(table_name, entry=none) %}
     {% set query %}
         select load_id, cast(last_date as string) as day
         from {{ bq_ledger.stored_relation("loads") }}
@@ -17,5 +17,9 @@
     where
         {{ bq_ledger.within_days("data_date", loads | map(attribute="day") | unique | sort) }}
         and load_id in ({{ bq_ledger.literals(loads | map(attribute="load_id")) }})
-    qualify loaded_at = max(loaded_at) over (partition by table_catalog, table_schema)
+    qualify
+        load_id = first_value(load_id) over (partition by table_catalog, table_schema order by loaded_at desc)
+        and row_number() over (
+            partition by table_catalog, table_schema, table_name{{ ", " ~ entry if entry }} order by loaded_at desc
+        ) = 1
 {% endmacro %}

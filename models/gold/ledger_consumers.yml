@@ -17,7 +17,7 @@ models:
       - {name: consumer_kind, data_type: string, description: "`person`, `service`, `dashboard`, `node`, `test` or `unattributed`."}
       - {name: team, data_type: string, description: "The consumer's team, or `unattributed`."}
       - {name: read_path, data_type: string, description: "`direct` if the query names the table, `through_view` if it reached it through a view or table function, or `unknown`."}
-      - {name: read_count, data_type: int64, description: "The jobs that read it, cache hits included."}
+      - {name: read_count, data_type: int64, description: "The jobs that read it. A cache hit reads nothing."}
       - {name: last_read_time, data_type: timestamp, description: "When the last of them ended, in UTC."}
       - {name: tool, data_type: string, description: '{{ doc("ledger_tool") }}'}
       - {name: node_id, data_type: string, description: '{{ doc("ledger_node_id") }}'}

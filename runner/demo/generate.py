@@ -21,7 +21,7 @@ from runner.demo.scenario import Scenario
 from runner.demo.teams import TEAMS
 
 # What `ingest` has readers for.
-_INGESTED = ("jobs.parquet", "dbt", "dataform", "bill")
+_INGESTED = ("jobs.parquet", "dbt", "dataform", "bill", "catalog")
 
 
 @dataclass(frozen=True)

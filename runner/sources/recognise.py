@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from runner.errors import BadInput
 from runner.sources.content import MAX_ROW_BYTES, MB, TOO_DEEP, chunks, opened, read_document
-from runner.sources.dataform import saved
+from runner.sources.dataform import compiled, saved
 from runner.sources.dbt.artifacts import Artifacts
 from runner.sources.tabular.files import TableFile, csv_table, json_table, parquet_table
 from runner.sources.tabular.registry import kind_of
@@ -25,6 +25,7 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SIGNS_OF_A_DOCUMENT = re.compile(
     r'schemas\.getdbt\.com/dbt/(manifest|run-results)/|"(jobReference|bigquery#job(List)?)"'
     r"|/workflowInvocations/|/compilationResults/|(?i:(workflow_?invocation|result)_?actions)"
+    r'|"(canonicalTarget|projectConfig)"'
 )
 
 
@@ -139,4 +140,6 @@ def _document(path: Path, document: Any, artifacts: Artifacts) -> Recognised:
         return PassedOver(reason) if reason else Document(path, artifacts.land)
     if saved.recognises(document):
         return Document(path, saved.land)
+    if compiled.recognises(document):
+        return Document(path, compiled.land)
     return PassedOver()

@@ -12,9 +12,8 @@ with
     ),
 
     listed as (
-        select full_name as table_name, max(lower(table_type)) as table_type
+        select full_name as table_name, lower(table_type) as table_type
         from ({{ bq_ledger.latest_catalog_snapshot("raw_tables") }}) as snapshot_rows
-        group by full_name
     )
 
 select

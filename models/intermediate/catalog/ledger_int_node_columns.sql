@@ -15,6 +15,7 @@ with
             and landed.node_id = nodes.node_id
             and coalesce(landed.described_at, landed.loaded_at) = nodes.described_at
         where {{ bq_ledger.in_whole("raw_columns") }}
+        qualify landed.loaded_at = max(landed.loaded_at) over (partition by nodes.tool, nodes.node_id)
     ),
 
     checked as (
@@ -37,7 +38,9 @@ with
         from checked
         left join never_null using (tool, node_id, column_key)
         where
-            checked.check_name in ('unique_combination_of_columns', 'ledger_key', 'unique_key')
+            checked.check_name in (
+                'unique_combination_of_columns', 'expect_compound_columns_to_be_unique', 'ledger_key', 'unique_key'
+            )
             or (checked.check_name = 'unique' and never_null.is_never_null)
         qualify dense_rank() over (partition by tool, node_id order by checked.checked_columns) = 1
     ),

@@ -20,6 +20,6 @@ from {{ ref("bq_ledger", "ledger_jobs") }}
 where
     {{ bq_ledger.in_consumer_days("billing_date") }}
     and pricing_model != 'script'
-    -- A cache hit lists no table, but its text names them.
+    -- An export may list no tables, but the text names them.
     and (referenced_tables is not null or (query_shape is not null and not is_error))
 group by query_shape, project_id, destination_table, referenced_tables, tool, node_id, user_email, team

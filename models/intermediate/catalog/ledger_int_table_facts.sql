@@ -11,7 +11,7 @@ with
             full_name as table_name,
             max(case when option_name = 'description' then option_value end) as quoted_description,
             max(case when option_name = 'labels' then option_value end) as labels
-        from ({{ bq_ledger.latest_catalog_snapshot("raw_table_options") }}) as snapshot_rows
+        from ({{ bq_ledger.latest_catalog_snapshot("raw_table_options", "option_name") }}) as snapshot_rows
         group by full_name
     ),
 

@@ -4,8 +4,7 @@
 select
     full_name as table_name,
     lower(field_path) as column_key,
-    min(field_path) as column_name,
-    max(data_type) as data_type,
-    max(nullif(trim(description), '')) as description
-from ({{ bq_ledger.latest_catalog_snapshot("raw_column_paths") }}) as snapshot_rows
-group by full_name, lower(field_path)
+    field_path as column_name,
+    data_type,
+    nullif(trim(description), '') as description
+from ({{ bq_ledger.latest_catalog_snapshot("raw_column_paths", "lower(field_path)") }}) as snapshot_rows

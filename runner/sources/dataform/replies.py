@@ -43,7 +43,7 @@ class SavedReplies:
         elif INVOCATION.fullmatch(name) or self._list(reply, "workflow_invocation_actions"):
             self._add_invocation(reply)
         elif _get(reply, "workflow_invocation_actions") is None:
-            self._add_compilation(reply)
+            self.add_compilation(reply)
         if _get(reply, "next_page_token"):
             warn(f"{self._path} holds a page that has a next one: save and ingest that too")
 
@@ -74,7 +74,7 @@ class SavedReplies:
         position = rows.column_names.index("status")
         return replace(actions, rows=rows.set_column(position, "status", states))
 
-    def _add_compilation(self, reply: dict[str, Any]) -> None:
+    def add_compilation(self, reply: dict[str, Any], repository: str | None = None) -> None:
         given = self._list(reply, "compilation_result_actions")
         if given is None:
             raise self._bad(
@@ -83,7 +83,8 @@ class SavedReplies:
             )
         result = self._parse(dataform_v1.CompilationResult, reply)
         graph = read_graph(result, self._parse_actions(dataform_v1.CompilationResultAction, given))
-        repository = repository_of(result.name) if COMPILATION.fullmatch(result.name) else None
+        if COMPILATION.fullmatch(result.name):
+            repository = repository_of(result.name)
         self.batch.add_graph(repository, graph)
 
     def _list(self, reply: dict[str, Any], field: str) -> list[dict[str, Any]] | None:

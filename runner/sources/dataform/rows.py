@@ -3,7 +3,8 @@
 The messages are plain protobufs: the client's wrappers around them are several times slower.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 from google.cloud import dataform_v1
 
+from runner.sources.dataform.compiled import KINDS
 from runner.sources.dataform.names import bare_id
 from runner.warehouses.load import Load, arrow_schema
 
@@ -28,12 +30,8 @@ def _state_names(kind: Any) -> dict[int, str]:
 _RUN_STATES = _state_names(dataform_v1.WorkflowInvocation)
 _ACTION_STATES = _state_names(dataform_v1.WorkflowInvocationAction)
 _MATERIALIZATIONS = {1: "table", 2: "view", 3: "incremental", 4: "materialized_view"}
-_KINDS = {
-    "relation": "model",
-    "assertion": "test",
-    "operations": "operation",
-    "declaration": "source",
-}
+# A compiled `uniqueKey` assertion names its columns only in its SQL.
+_UNIQUE_KEY = re.compile(r"GROUP BY ([^\n]+)\s+\) AS data\s+WHERE index_row_count > 1")
 _ACTION_COLUMNS = ("node_id", "status", "start_time", "end_time", "message", "job_id")
 
 
@@ -59,6 +57,7 @@ class Graph:
     compilation: Compilation
     created_micros: int | None
     nodes: list[Row]
+    columns: list[Row]
 
 
 def target_id(target: Message) -> str:
@@ -136,7 +135,27 @@ def read_graph(result: Message, actions: Iterable[Message]) -> Graph:
     )
     compilation = Compilation(environment, result.dataform_core_version or None)
     nodes = [_node(action, node_ids) for action in actions]
-    return Graph(compilation, micros(result.create_time), nodes)
+    columns = [row for pair in zip(actions, nodes, strict=True) for row in _columns(*pair)]
+    return Graph(compilation, micros(result.create_time), nodes, columns)
+
+
+def _columns(action: Message, node: Row) -> Iterator[Row]:
+    if node["kind"] != "test":
+        descriptor = getattr(compiled_body(action), "relation_descriptor", None)
+        for column in descriptor.columns if descriptor else ():
+            yield {
+                "node_id": node["node_id"],
+                "column_name": ".".join(column.path),
+                "description": column.description or None,
+            }
+    elif not action.assertion.disabled and (
+        key := _UNIQUE_KEY.search(action.assertion.select_query)
+    ):
+        yield {
+            "node_id": node["tested_node_id"],
+            "column_name": re.sub(r"[\s`]", "", key[1]),
+            "check_name": "unique_key",
+        }
 
 
 def compiled_body(action: Message) -> Message:
@@ -160,7 +179,7 @@ def _node(action: Message, node_ids: Mapping[str, str]) -> Row:
     row = {
         "node_id": _node_id(action),
         "node_name": action.canonical_target.name or action.target.name,
-        "kind": _KINDS.get(kind, kind or "unknown"),
+        "kind": KINDS.get(kind, kind or "unknown"),
         "materialization": _MATERIALIZATIONS.get(relation.relation_type),
         "table_name": target_id(action.target) if has_table or action.operations.has_output else "",
         "description": descriptor.description or action.property_graph.description,
@@ -187,6 +206,7 @@ class Batch:
         self.size = 0
         self._actions: list[tuple[Row, pa.Table]] = []
         self._nodes: list[Row] = []
+        self._columns: list[Row] = []
 
     def add_run(
         self,
@@ -218,9 +238,10 @@ class Batch:
         return run
 
     def add_graph(self, repository: str | None, graph: Graph) -> None:
-        self._add_nodes(
-            graph.nodes, repository, graph.compilation.environment, graph.created_micros
-        )
+        environment, moment = graph.compilation.environment, graph.created_micros
+        self._add_nodes(graph.nodes, repository, environment, moment)
+        shared = {"tool": TOOL, "environment": environment, "described_at": moment}
+        self._columns += (column | shared for column in graph.columns)
 
     def add_tables(self, run: Row, tables: Iterable[tuple[str, str | None]]) -> None:
         """Nodes known only from a run's actions."""
@@ -240,6 +261,8 @@ class Batch:
         self.size += len(nodes)
 
     def land(self, load: Load) -> None:
+        if self._columns:
+            load.append_rows("raw_columns", self._columns)
         if self._nodes:
             load.append_rows("raw_nodes", self._nodes)
         if any(len(rows) for _, rows in self._actions):

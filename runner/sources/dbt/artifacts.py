@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.errors import BadInput
-from runner.sources.dbt.manifest import Json, node_rows
+from runner.sources.dbt.manifest import Json, column_rows, node_rows
 from runner.sources.dbt.results import moment, run_rows
 from runner.warehouses.load import Load
 
@@ -15,7 +15,7 @@ from runner.warehouses.load import Load
 NOT_RUNS = {"compile", "generate", "parse", "list", "ls", "show"}
 
 
-def _artifact_type(document: Any) -> str | None:
+def artifact_type(document: Any) -> str | None:
     metadata = document.get("metadata") if isinstance(document, dict) else None
     schema = metadata.get("dbt_schema_version") if isinstance(metadata, dict) else None
     found = re.search(r"/(manifest|run-results)/v\d+", str(schema))
@@ -39,7 +39,7 @@ class Artifacts:
         self._projects: dict[str | None, str] = {}
 
     def recognises(self, document: Any) -> bool:
-        return _artifact_type(document) is not None
+        return artifact_type(document) is not None
 
     def take_note(self, document: Json) -> str | None:
         """Keep what the invocation's other artifact lacks. Returns any reason not to land this."""
@@ -65,11 +65,13 @@ class Artifacts:
                 "environment": self._targets.get(run_id, self._environment),
                 "project_name": metadata.get("project_name") or self._projects.get(run_id),
             }
-            if _artifact_type(document) == "manifest":
+            if artifact_type(document) == "manifest":
                 if "nodes" not in document:
                     raise KeyError("nodes")
                 shared["described_at"] = moment(metadata["generated_at"])
                 load.append_rows("raw_nodes", [row | shared for row in node_rows(document)])
+                if columns := [row | shared for row in column_rows(document)]:
+                    load.append_rows("raw_columns", columns)
                 return
             if not run_id:
                 raise KeyError("invocation_id")

@@ -5,6 +5,7 @@ from functools import lru_cache
 from runner.sources.bill.capacity import COMMITMENTS, RESERVATIONS_TIMELINE
 from runner.sources.bill.export import BILLING_EXPORT
 from runner.sources.bill.storage import BILLING_MODELS, STORAGE_USAGE, TABLE_SIZES
+from runner.sources.catalog import CATALOG_KINDS
 from runner.sources.jobs import JOBS
 from runner.sources.rest_jobs import REST_JOBS
 from runner.sources.tabular.kind import Kind
@@ -18,6 +19,7 @@ KINDS = [
     BILLING_MODELS,
     BILLING_EXPORT,
     REST_JOBS,
+    *CATALOG_KINDS,
 ]
 
 
