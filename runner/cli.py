@@ -4,11 +4,14 @@ import click
 
 from runner.commands.alert import alert
 from runner.commands.build import build
+from runner.commands.check import check
 from runner.commands.dataform import dataform
 from runner.commands.demo import demo
 from runner.commands.doctor import doctor
+from runner.commands.find import find
 from runner.commands.ingest import ingest
 from runner.commands.migrate import migrate
+from runner.commands.preview import preview
 from runner.commands.report import report
 from runner.commands.show import show
 from runner.commands.why import why
@@ -22,6 +25,9 @@ def main() -> None:
 
 main.add_command(alert)
 main.add_command(build)
+main.add_command(check)
+main.add_command(find)
+main.add_command(preview)
 main.add_command(demo)
 main.add_command(doctor)
 main.add_command(dataform)

@@ -12,3 +12,7 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     console.print(f"Warning: {message}", style="yellow")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

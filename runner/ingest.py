@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from runner.console import note
+from runner.console import counted, note
 from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.sources.paths import Defaults, Outcome, land_paths
@@ -116,13 +116,9 @@ def _progress() -> Iterator[Callable[[str, float], None]]:
         finished.set()
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _summary(outcome: Outcome) -> str:
     landed = ", ".join(
-        _counted(count, _NOUNS.get(table) or f"{table.removeprefix('raw_').replace('_', ' ')} row")
+        counted(count, _NOUNS.get(table) or f"{table.removeprefix('raw_').replace('_', ' ')} row")
         for table, count in outcome.rows.items()
     )
-    return f"Landed {landed or 'nothing'} from {_counted(outcome.files, 'file')}."
+    return f"Landed {landed or 'nothing'} from {counted(outcome.files, 'file')}."

@@ -34,9 +34,9 @@ class Ledger:
             yield warehouse
 
     @contextmanager
-    def writing(self) -> Iterator[Warehouse]:
+    def writing(self, store_settings: bool = True) -> Iterator[Warehouse]:
         """Open the warehouse for loads, with its tables made and the given settings stored."""
-        given = self.settings.given()
+        given = self.settings.given() if store_settings else {}
         with closing(self._connect(read_only=False)) as warehouse:
             warehouse.prepare({key: given[key] for key in STORED_SETTINGS if key in given})
             yield warehouse

@@ -80,7 +80,7 @@ def parse_during_build(ledger: Ledger) -> Callable[[Any], None]:
         if event.info.name != "NodeStart" or event.data.node_info.unique_id != _FIRST_READER:
             return
         try:
-            with ledger.writing() as warehouse:
+            with ledger.writing(store_settings=False) as warehouse:
                 parse_new_shapes(warehouse, ledger.settings)
         except click.ClickException as error:
             warn(f"new query shapes count as reading any column until parsed: {error.message}")

@@ -110,11 +110,23 @@ class BigQueryConnection:
             )
         return self.location or "US"
 
-    def create_dataset(self, name: str) -> None:
+    def create_dataset(self, name: str, labels: Mapping[str, str] | None = None) -> None:
         dataset = bigquery.Dataset(self._dataset(name))
         dataset.location = self.location
+        dataset.labels = dict(labels or {})
         with explained(f"create {self.project}.{name}", "roles/bigquery.user on the project"):
             self._client.create_dataset(dataset, exists_ok=True, **self._patience)
+
+    def dataset_labels(self) -> dict[str, dict[str, str]]:
+        with explained(f"list the datasets of {self.project}", "roles/bigquery.user on it"):
+            datasets = self._client.list_datasets(self.project, **self._patience)
+            return {dataset.dataset_id: dataset.labels for dataset in datasets}
+
+    def drop_dataset(self, name: str) -> None:
+        with explained(f"drop {self.project}.{name}", "roles/bigquery.dataOwner on it"):
+            self._client.delete_dataset(
+                self._dataset(name), delete_contents=True, not_found_ok=True, **self._patience
+            )
 
     def append_parquet(self, dataset: str, table: str, path: Path) -> None:
         config = bigquery.LoadJobConfig(

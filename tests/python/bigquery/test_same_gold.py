@@ -5,12 +5,13 @@ import json
 import pytest
 import yaml
 
+from support import mart
 from support.bigquery import BigQueryServer
 from support.bill import first_bill, later_bill, written
 from support.cases import assert_expected_jobs
 from support.masking_cases import MESSAGES, QUERIES
 from support.rows import dbt_job, job, manifest, node, result, run_results, running
-from support.workspace import CASES, Workspace
+from support.workspace import CASES, Workspace, comparable
 
 AS_OF = "2026-01-17T20:00:00Z"
 YESTERDAY = "2026-01-16T20:00:00Z"
@@ -53,6 +54,7 @@ def first_inputs(workspace):
         workspace.write("more.ndjson", rows),
         workspace.write("manifest.json", manifest(nodes)),
         workspace.write("run_results.json", run_results("run-1", results)),
+        *mart.inputs(workspace),
     ]
 
 
@@ -100,6 +102,23 @@ def test_both_warehouses_give_the_same_gold(ledgers):
     for name, rows in local.items():
         assert remote[name] == rows, name
     assert "private@example.com" not in json.dumps(remote)
+
+
+def test_both_warehouses_give_the_same_answers_from_the_catalog(ledgers):
+    def answers(workspace):
+        new = workspace.write("new.json", mart.manifest(orders=mart.orders_without("amount")))
+        commands = [
+            (["find", "order"], 0),
+            (["check", "standards"], 1),
+            (["check", "contracts", "--against", "mart/manifest.json", new], 1),
+        ]
+        return [
+            comparable(json.loads(workspace.run(*command, "--format", "json", expect=code).stdout))
+            for command, code in commands
+        ]
+
+    local, remote = map(answers, ledgers)
+    assert all(local) and remote == local
 
 
 def test_every_read_of_a_job_sized_table_has_a_literal_bound(ledgers):
