@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test lint format bench
+.PHONY: demo test lint format bench constraints
 
 demo: .venv/installed
 	$(BIN)/python -m runner demo
@@ -26,6 +26,10 @@ format: .venv/installed-dev
 # For example: make bench ARGS="build --scale 0.1"
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+constraints: | $(BIN)/pip
+	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bq-ledger needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -16,7 +16,7 @@ from runner.ledger import Ledger
 from runner.profiles import Target
 from runner.project import PROJECT_DIR
 from runner.settings import STORED_SETTINGS
-from runner.warehouses.duckdb import ENGINE_SETTINGS
+from runner.warehouses.duckdb import ENGINE_SETTINGS, locked
 
 WORK_DIR = Path(".bq-ledger")
 
@@ -26,6 +26,8 @@ def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = (), dbt_vars: str 
     with ledger.writing():
         pass
     outcome = run_dbt(ledger, ["build", *dbt_options], dbt_vars)
+    if "Could not set lock" in str(outcome.exception):
+        raise locked(ledger.target.output["path"])
     if outcome.exception:
         raise BadInput(f"dbt could not run: {outcome.exception}")
     if not outcome.success:

@@ -18,14 +18,18 @@ from runner.warehouses.load import Load, create_tables, transaction
 ENGINE_SETTINGS = {"TimeZone": "UTC", "memory_limit": "1400MB", "preserve_insertion_order": False}
 
 
+def locked(path: Path | str) -> Failure:
+    return Failure(
+        f"{path} is locked by another program: close it or let it finish, then try again"
+    )
+
+
 def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     try:
         engine = duckdb.connect(path, read_only=read_only)
     except duckdb.Error as error:
-        if "lock" in str(error):
-            raise Failure(
-                f"{path} is locked by another program: close it or let it finish, then try again"
-            ) from error
+        if "Could not set lock" in str(error):
+            raise locked(path) from error
         raise BadInput(f"{path} cannot be opened as a DuckDB ledger: {error}") from error
     engine.execute("; ".join(f"set {name} = '{value}'" for name, value in ENGINE_SETTINGS.items()))
     return engine
