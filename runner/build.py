@@ -16,18 +16,17 @@ from runner.ledger import Ledger
 from runner.profiles import Target
 from runner.project import PROJECT_DIR
 from runner.settings import STORED_SETTINGS
-from runner.warehouses.duckdb import ENGINE_SETTINGS, locked
+from runner.warehouses.duckdb import ENGINE_SETTINGS
 
 WORK_DIR = Path(".bq-ledger")
 
 
 def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = (), dbt_vars: str = "{}") -> None:
     # Storing prices and teams, where vars would do, lets dbt reuse its parse when they change.
-    with ledger.writing():
-        pass
-    outcome = run_dbt(ledger, ["build", *dbt_options], dbt_vars)
-    if "Could not set lock" in str(outcome.exception):
-        raise locked(ledger.target.output["path"])
+    # Staying open keeps a DuckDB file's lock, so that a rival is refused at once.
+    with ledger.writing() as warehouse:
+        warehouse.flush()
+        outcome = run_dbt(ledger, ["build", *dbt_options], dbt_vars)
     if outcome.exception:
         raise BadInput(f"dbt could not run: {outcome.exception}")
     if not outcome.success:

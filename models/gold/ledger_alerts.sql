@@ -1,6 +1,7 @@
 {{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
 
 {%- set since = bq_ledger.today(days_ago=bq_ledger.setting("alert_days")) %}
+{%- set this_month = bq_ledger.month_of(bq_ledger.today()) %}
 
 select
     'failure/' || tool || '/' || run_id || '/' || node_id as alert_id,
@@ -25,6 +26,19 @@ select distinct
     coalesce(node_id, 'A scheduled query of ' || user_email, 'A scheduled query') || ' failed on ' || cast(billing_date as string)
 from {{ ref("bq_ledger", "ledger_daily_cost") }}
 where billing_date >= {{ since }} and tool = 'scheduled_query' and error_count > 0
+
+union all
+
+select
+    -- A trend has no first day, so it is told once a month for as long as it lasts.
+    'anomaly/' || kind || '/' || subject || '/' || cast(coalesce(since_date, {{ this_month }}) as string),
+    'anomaly',
+    team,
+    subject,
+    coalesce(since_date, {{ this_month }}),
+    subject || ': ' || evidence
+from {{ ref("bq_ledger", "ledger_findings") }}
+where kind in ('pruning_lost', 'getting_dearer', 'getting_slower') or (kind = 'unusual_day' and since_date >= {{ since }})
 
 union all
 

@@ -18,18 +18,14 @@ from runner.warehouses.load import Load, create_tables, transaction
 ENGINE_SETTINGS = {"TimeZone": "UTC", "memory_limit": "1400MB", "preserve_insertion_order": False}
 
 
-def locked(path: Path | str) -> Failure:
-    return Failure(
-        f"{path} is locked by another program: close it or let it finish, then try again"
-    )
-
-
-def connect(path: Path, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+def connect(path: Path, read_only: bool = False, **config: Any) -> duckdb.DuckDBPyConnection:
     try:
-        engine = duckdb.connect(path, read_only=read_only)
+        engine = duckdb.connect(path, read_only=read_only, config=config)
     except duckdb.Error as error:
         if "Could not set lock" in str(error):
-            raise locked(path) from error
+            raise Failure(
+                f"{path} is locked by another program: close it or let it finish, then try again"
+            ) from error
         raise BadInput(f"{path} cannot be opened as a DuckDB ledger: {error}") from error
     engine.execute("; ".join(f"set {name} = '{value}'" for name, value in ENGINE_SETTINGS.items()))
     return engine
@@ -45,7 +41,8 @@ class DuckDBWarehouse(Warehouse):
         self._path = Path(target.output.get("path", ":memory:")).expanduser()
         if read_only and not self._path.exists():
             raise Failure(f"no ledger at {self._path}: run `bq-ledger ingest`, then `build`")
-        self._engine = connect(self._path, read_only)
+        # dbt opens the file in this process too, which DuckDB allows only with equal options.
+        self._engine = connect(self._path, read_only, **target.output.get("config_options", {}))
         [(self._catalog,)] = self._engine.execute("select current_database()").fetchall()
 
     def query(self, sql: str, **parameters: Any) -> pa.Table:
