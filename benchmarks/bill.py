@@ -66,6 +66,7 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     write_jobs(jobs, int(100_000 * scale))
     inputs.mkdir()
     with duckdb.connect() as engine:
+        engine.execute("set enable_progress_bar = false")
         for name, select in _inputs(reservations, tables).items():
             engine.sql(select).write_parquet(str(inputs / f"{name}.parquet"))
     yardstick = sum(copy_seconds(folder, path) for path in inputs.iterdir())

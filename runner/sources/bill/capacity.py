@@ -1,6 +1,7 @@
 """Exported rows of RESERVATIONS_TIMELINE, CAPACITY_COMMITMENTS and its CHANGES."""
 
 from runner.sources.tabular.kind import LOCATION, Caveat, Field, Kind, Records, plain_location
+from runner.sources.tabular.values import refuse
 
 
 def _of_reservation_id(group: int) -> str:
@@ -29,7 +30,7 @@ RESERVATIONS_TIMELINE = Kind(
         "is_creation_region": Field("boolean"),
     },
     derived={
-        "project_id": f"coalesce({_of_reservation_id(1)}, project_id)",
+        "project_id": f"lower(coalesce({_of_reservation_id(1)}, project_id))",
         "location": plain_location(f"coalesce(location, {_of_reservation_id(2)})"),
         "reservation_name": f"coalesce({_of_reservation_id(3)}, reservation_name)",
         "edition": "upper(edition)",
@@ -42,6 +43,10 @@ RESERVATIONS_TIMELINE = Kind(
     ],
 )
 
+# Under two ids one commitment would be billed twice.
+_ROUNDED = refuse(
+    "'column capacity_commitment_id was rounded, as spreadsheets do: export it again'"
+)
 _CHOICES = ("action", "state", "commitment_plan", "renewal_plan", "edition")
 
 COMMITMENTS = Kind(
@@ -61,7 +66,10 @@ COMMITMENTS = Kind(
         **{name: Field("string") for name in _CHOICES},
     },
     derived={
+        "project_id": "lower(project_id)",
         "location": plain_location("location"),
+        "commitment_id": rf"""if(regexp_matches(commitment_id, '^[\d.,]+[eE]\+\d+$'), {_ROUNDED},
+            regexp_replace(commitment_id, '\.0$', ''))""",
         **{name: f'upper("{name}")' for name in _CHOICES},
     },
 )

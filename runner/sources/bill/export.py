@@ -4,6 +4,7 @@ from runner.sources.jobs import LABELS
 from runner.sources.tabular.kind import Caveat, Field, Kind, Records, plain_location
 from runner.sources.tabular.values import refuse
 
+_MONTH_FORMATS = ["%Y%m", "%Y%m.0", "%Y-%m", "%Y-%m-01"]
 _NOT_A_MONTH = refuse("'column invoice.month: expected a month such as 202601'")
 
 
@@ -17,7 +18,7 @@ BILLING_EXPORT = Kind(
     table="raw_billing_export",
     identified_by="cost + usage_start_time | cost + sku + service",
     required=["usage_start_time", "service", "sku"],
-    only_rows="service ilike 'bigquery%'",
+    only_rows="trim(service) ilike 'bigquery%'",
     in_every_row=["usage_start_time", "cost", "currency_conversion_rate"],
     fields={
         "usage_start_time": Field("timestamp"),
@@ -42,9 +43,11 @@ BILLING_EXPORT = Kind(
         "export_form": """concat('file', ' without ' || nullif(absent_fields, ''),
             if(contains(absent_fields, 'project_id') and project_id is not null, ', project', ''),
             if(contains(absent_fields, 'location') and location is not null, ', location', ''))""",
+        "project_id": "lower(project_id)",
+        "sku": "trim(sku)",
         "location": plain_location("location"),
         "invoice_month": f"""case when invoice_month is not null then coalesce(try_strptime(
-            invoice_month, ['%Y%m', '%Y-%m', '%Y-%m-01'])::date, {_NOT_A_MONTH}) end""",
+            invoice_month, {_MONTH_FORMATS})::date, {_NOT_A_MONTH}) end""",
         "detail": """left(md5(concat(resource, chr(10), array_to_string(list_sort(list_transform(
             labels, lambda item: concat(item.key, '=', item.value))), chr(10)))), 16)""",
         "cost_type": "lower(cost_type)",

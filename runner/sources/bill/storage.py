@@ -4,7 +4,7 @@ from runner.sources.tabular.kind import LOCATION, Caveat, Field, Kind, plain_loc
 
 _MODELS = ("logical", "physical")
 _CLASSES = [f"{age}_{model}" for model in _MODELS for age in ("total", "active", "long_term")]
-_DATASET = "coalesce(project_id, project_option) || '.' || table_schema"
+_DATASET = "coalesce(lower(project_id), project_option) || '.' || table_schema"
 
 _TABLE_FIELDS = {
     "project_id": Field("string", "project_id", "table_catalog"),
@@ -13,6 +13,7 @@ _TABLE_FIELDS = {
     "table_name": Field("string"),
 }
 _TABLE_COLUMNS = {
+    "project_id": "lower(project_id)",
     "location": plain_location("location"),
     "dataset_name": _DATASET,
     "table_name": f"{_DATASET} || '.' || table_name",
