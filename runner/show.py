@@ -11,6 +11,11 @@ from runner.warehouses.base import Warehouse
 _SCREEN_ROWS = 40
 _SCREEN_COLUMNS = 8
 _AMOUNTS = ("monthly_saving_usd", "cost_usd", "amount_usd", "billed_usd")
+# Statements read by period. Other tables put their largest amounts first.
+_ORDERS = {
+    "chargeback": ["month desc", "team", "line", "currency"],
+    "reconciliation": ["billing_date desc", "charge"],
+}
 # What fits a screen, for the tables whose first columns do not say enough.
 _HEADLINE_COLUMNS = {
     "jobs": "billing_date job_id tool node_id user_email team pricing_model",
@@ -52,7 +57,7 @@ def show_table(
         limit = _SCREEN_ROWS
 
     tests = [f"cast({column} as string) = @p{n}" for n, (column, _, _) in enumerate(filters)]
-    order = [f"{column} desc nulls last" for column in amount] + known[:3]
+    order = _ORDERS.get(name) or [f"{column} desc nulls last" for column in amount] + known[:3]
     rows = warehouse.query(
         f"select {', '.join(chosen)} from {relation} where {' and '.join(tests) or 'true'} "
         f"order by {', '.join(order)} {'' if limit is None else f'limit {limit + 1}'}",

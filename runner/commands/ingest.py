@@ -33,7 +33,7 @@ def ingest(
     location: str | None,
     environment: str | None,
 ) -> None:
-    """Land exported jobs, dbt artifacts and Dataform runs.
+    """Land exported jobs, billing data, dbt artifacts and Dataform runs.
 
     Each file is recognised by its content, and a folder is searched for inputs. A PATH may also
     be the resource name of a Dataform repository or invocation. With no PATH, every source in the
