@@ -120,6 +120,25 @@ class IgnoredFindings(Section):
         return self
 
 
+class _FindingsBase(Section):
+    @model_validator(mode="before")
+    @classmethod
+    def _take_blank_keys_as_not_given(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: default_settings()["findings"].get(key) for key in given} | {
+            key: value for key, value in given.items() if value is not None
+        }
+
+    @model_validator(mode="after")
+    def _require_days_within_the_window(self) -> Self:
+        days = self.model_dump()
+        for key in ("min_days", "unused_days"):
+            if days[key] > (window := days["window_days"]):
+                raise ValueError(f"{key} ({days[key]}) cannot be more than window_days ({window})")
+        return self
+
+
 def _findings_section() -> type[Section]:
     """A key's last word tells its type, as in macros/findings/settings.sql."""
     types = {
@@ -133,7 +152,7 @@ def _findings_section() -> type[Section]:
         key: (types.get(key.rpartition("_")[2], Amount), default)
         for key, default in default_settings()["findings"].items()
     }
-    return create_model("Findings", __base__=Section, **fields)
+    return create_model("Findings", __base__=_FindingsBase, **fields)
 
 
 class Settings(Section):

@@ -1,6 +1,6 @@
 {#
   Text with figures in it, as an SQL expression. `{column}` stands for a value as it is, and
-  `{expression:form}` for a number as `usd`, `count`, `decimal`, `percent`, `bytes` or `seconds`.
+  `{expression:form}` for a number as `usd`, `count`, `times`, `decimal`, `percent`, `bytes` or `seconds`.
 #}
 {% macro sentence(text) %}
     {% set parts = [] %}
@@ -14,6 +14,8 @@
 {% macro figure(value, form) %}
     {% if form == "usd" %} {{ return(bq_ledger.dollars_text(value)) }}
     {% elif form == "count" %} {{ return(bq_ledger.number_text(value, 0)) }}
+    {% elif form == "times" %}
+        {{ return("case %s when 1 then 'once' else %s || ' times' end" % (value, bq_ledger.number_text(value, 0))) }}
     {% elif form == "decimal" %} {{ return(bq_ledger.number_text(value, 1)) }}
     {% elif form == "percent" %} {{ return(bq_ledger.number_text("100 * " ~ value, 0) ~ " || '%'") }}
     {% elif form == "bytes" %} {{ return(bq_ledger.in_units(value, {"TiB": 2 ** 40, "GiB": 2 ** 30, "MiB": 2 ** 20})) }}

@@ -1,7 +1,12 @@
 {# A var replaces a whole mapping, so the defaults have their own and a partial override keeps them. #}
 {% macro finding_setting(key) %}
-    {% set given = (bq_ledger.setting("findings") or {}).get(key) %}
-    {{ return(bq_ledger.setting("findings_defaults")[key] if given is none else given) }}
+    {% set given = bq_ledger.setting("findings") or {} %}
+    {% if given is mapping and given.get(key) is none %} {{ return(bq_ledger.setting("findings_defaults")[key]) }} {% endif %}
+    {# A key's last word tells its type. The runner checks ledger.yml by the same rule. #}
+    {% set types = {"days": "days", "share": "share", "factor": "factor", "environments": "list", "ignore": "list"} %}
+    {% do bq_ledger.check_type("ledger_findings", given, "mapping") %}
+    {% do bq_ledger.check_type("ledger_findings." ~ key, given[key], types.get(key.split("_")[-1], "amount")) %}
+    {{ return(given[key]) }}
 {% endmacro %}
 
 {# Each has a model in models/findings/rules. #}
@@ -14,16 +19,13 @@
     ]) }}
 {% endmacro %}
 
-{# A key's last word tells its type. The runner checks ledger.yml by the same rule. #}
 {% macro check_finding_settings() %}
     {% set defaults = bq_ledger.setting("findings_defaults") %}
-    {% set types = {"days": "days", "share": "share", "factor": "factor", "environments": "list", "ignore": "list"} %}
-    {% do bq_ledger.check_type("ledger_findings", bq_ledger.setting("findings"), "mapping") %}
-    {% for key, value in (bq_ledger.setting("findings") or {}).items() %}
-        {% if key not in defaults %}
-            {% do bq_ledger.refuse("ledger_findings: unknown key `%s` (known: %s)" % (key, defaults | join(", "))) %}
-        {% endif %}
-        {% do bq_ledger.check_type("ledger_findings." ~ key, value, types.get(key.split("_")[-1], "amount")) %}
+    {% for key in bq_ledger.setting("findings") or {} if key not in defaults %}
+        {% do bq_ledger.refuse("ledger_findings: unknown key `%s` (known: %s)" % (key, defaults | join(", "))) %}
+    {% endfor %}
+    {% for key in ["min_days", "unused_days"] if bq_ledger.finding_setting(key) > bq_ledger.finding_setting("window_days") %}
+        {% do bq_ledger.refuse("ledger_findings: %s cannot be more than window_days" % key) %}
     {% endfor %}
     {% for entry in bq_ledger.finding_setting("ignore") %}
         {% set path = "ledger_findings.ignore.%s" % loop.index0 %}
@@ -43,7 +45,7 @@
 {# Whether a finding fits every key of some entry of `ignore`. #}
 {% macro is_ignored_finding() %}
     {% set entries = ["false"] %}
-    {% for entry in bq_ledger.finding_setting("ignore") %}
+    {% for entry in bq_ledger.finding_setting("ignore") if entry is mapping %}
         {% set conditions = [] %}
         {% for column, pattern in entry.items() %}
             {% do conditions.append(bq_ledger.matches(column, "(?is)^%s$" % bq_ledger.wildcard_regex(pattern, ".*"))) %}

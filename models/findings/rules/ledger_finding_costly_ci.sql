@@ -4,7 +4,6 @@ with
     environments as (
         select
             environment as subject,
-            count(*) as node_count,
             sum(monthly_usd) as ci_usd,
             sum(production_monthly_usd) as production_usd,
             max(monthly_usd) as dearest_usd,
@@ -25,8 +24,8 @@ select
     ) as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
-        It spends {ci_usd:usd} a month on nodes that cost {production_usd:usd} in production. The dearest, of
-        {node_count}, is {dearest_node} at {dearest_usd:usd}.
+        It spends {ci_usd:usd} a month on nodes that cost {production_usd:usd} in production. The dearest is
+        {dearest_node} at {dearest_usd:usd}.
     ") }} as evidence,
     {{ bq_ledger.sentence("
         Build only what changed (`--select state:modified+ --defer`), clone incremental models first, and read a few

@@ -8,7 +8,6 @@ with
     tests as (
         select
             tested_node_id as subject,
-            count(*) as test_count,
             sum(monthly_usd) as tests_usd,
             max(monthly_usd) as dearest_usd,
             {{ bq_ledger.last_known("works.subject", "cost_rank") }} as dearest_test
@@ -26,7 +25,7 @@ select
     as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
-        Testing it costs {tests_usd:usd} a month, and building it {model_usd:usd}. The dearest test, of {test_count}, is
+        Testing it costs {tests_usd:usd} a month, and building it {model_usd:usd}. The dearest test is
         {dearest_test} at {dearest_usd:usd}.
     ") }} as evidence,
     {{ bq_ledger.sentence("

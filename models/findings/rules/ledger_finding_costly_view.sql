@@ -28,7 +28,7 @@ select
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
         This view was computed for {read_count:count} queries in {window_days} days, for {monthly_usd:usd} a month. As a
-        table it would be built {build_count:count} times, for about {build_count * monthly_usd_a_build:usd} a month.
+        table it would be built {build_count:times}, for about {build_count * monthly_usd_a_build:usd} a month.
     ") }} as evidence,
     'Make it a table or a materialized view, so that its query runs once for all of its readers.' as action
 from views

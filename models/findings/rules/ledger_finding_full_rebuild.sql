@@ -29,7 +29,7 @@ select
     monthly_usd * {{ bq_ledger.finding_setting("fix_saving_share") }} as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
-        {only_table} was rebuilt in full {build_count:count} times in {window_days} days, reading
+        {only_table} was rebuilt in full {build_count:times} in {window_days} days, reading
         {bytes_a_build:bytes} each time, while its size changed by {100 * growth_share:decimal}% a day.
     ") }} as evidence,
     {{ bq_ledger.sentence("

@@ -20,9 +20,9 @@ select
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
         It costs {monthly_usd:usd} a month, of which {idle_monthly_usd / monthly_usd:percent} is idle. Its baseline is
-        {baseline_slots:count} slots, and its jobs use {used_slots:decimal} on average.
+        {baseline_slots:count} slots, and the jobs that the ledger has read use {used_slots:decimal} on average.
     ") }} as evidence,
-    case
+    'Check that the ledger reads every project that uses it. ' || case
         when cancellable_share = 0
         then 'A commitment pays for these slots until it ends. Move on-demand work onto them, and renew fewer.'
         when baseline_slots > 0 then 'Lower its baseline, and let autoscaling cover the peaks.'

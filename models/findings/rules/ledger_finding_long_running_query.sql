@@ -7,7 +7,7 @@ select
     capacity_monthly_usd * {{ bq_ledger.finding_setting("tuning_saving_share") }} as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
-        {run_by} ran this query {job_count:count} times in {window_days} days. It takes {seconds / job_count:seconds}
+        {run_by} ran this query {job_count:times} in {window_days} days. It takes {seconds / job_count:seconds}
         on average, and costs {monthly_usd:usd} a month.
     ") }} as evidence,
     {{ bq_ledger.sentence("

@@ -6,7 +6,7 @@ select
     monthly_usd as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
-        {table_name} was built {build_count:count} times in {watched_days} days, for {monthly_usd:usd} a month. No job
+        {table_name} was built {build_count:times} in {watched_days} days, for {monthly_usd:usd} a month. No job
         read it, apart from its own builds and tests.
     ") }} as evidence,
     {{ bq_ledger.sentence("

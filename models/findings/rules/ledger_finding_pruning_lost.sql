@@ -25,6 +25,7 @@ with
             dml_shape != lag(dml_shape) over by_day as has_new_sql,
             count(*) over week_before as days_before,
             count(*) over from_then_on as days_since,
+            lag(run_bytes) over by_day as last_bytes,
             min(run_bytes) over from_then_on as least_bytes_since,
             {%- for measure in ["bytes", "rows", "usd"] %}
                 avg(run_{{ measure }}) over week_before as {{ measure }}_before,
@@ -62,6 +63,8 @@ where
     days_before >= 3
     and days_since >= 2
     and least_bytes_since >= {{ factor }} * bytes_before
+    -- Once a step is too old to have days before it, the day after must not pass for a new one.
+    and least_bytes_since > 1.25 * last_bytes
     -- More bytes for as many more rows is more data, and no fault.
     and bytes_since / bytes_before >= {{ factor }} * coalesce(rows_since / nullif(rows_before, 0), 1)
 qualify row_number() over (partition by subject order by least_bytes_since / bytes_before desc, billing_date) = 1

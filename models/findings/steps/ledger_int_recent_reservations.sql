@@ -14,7 +14,7 @@ with
                 select location || cast(billing_date as string)
                 from {{ ref("bq_ledger", "ledger_coverage") }}
                 group by location, billing_date
-                having max(is_read) and min(is_read or unread_sources is null)
+                having min(is_read)
             )
     ),
 
@@ -30,8 +30,8 @@ with
                 when count(distinct nullif(shares.team, 'unattributed')) = 1 then max(nullif(shares.team, 'unattributed'))
                 else 'unattributed'
             end as team,
-            sum(billed_usd) * {{ bq_ledger.days_a_month() }} / {{ window.days }} as monthly_usd,
-            sum(idle_usd) * {{ bq_ledger.days_a_month() }} / {{ window.days }} as idle_monthly_usd,
+            sum(billed_usd) * {{ bq_ledger.days_a_month() }} / count(distinct billing_date) as monthly_usd,
+            sum(idle_usd) * {{ bq_ledger.days_a_month() }} / count(distinct billing_date) as idle_monthly_usd,
             sum(baseline_slot_hours) / sum(hours) as baseline_slots,
             sum(covered_slot_hours) / sum(hours) as used_slots
         from shares

@@ -12,8 +12,9 @@ with
 select
     subject,
     max(case when is_early then billing_date end) as early_end_date,
-    max(first_days_ago) - floor(max(first_days_ago) / 2) as early_days,
     {%- for period in ["early", "late"] %}
+        -- Only days with a run count, so that days that were not read make no period look cheap.
+        {{ bq_ledger.count_if("is_" ~ period) }} as {{ period }}_days,
         {%- for column in ["run_count", "useful_usd", "capacity_usd", "bytes", "slot_hours", "seconds"] %}
             sum(case when is_{{ period }} then {{ column }} end) as {{ period }}_{{ column }},
         {%- endfor %}

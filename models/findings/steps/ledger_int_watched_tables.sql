@@ -73,8 +73,7 @@ with
 select
     builds.*,
     read_counts.subject is not null as has_reader,
-    -- A reader that came only before or after the window may come again.
-    coalesce(read_counts.read_count, 1) as read_count
+    coalesce(read_counts.read_count, 0) as read_count
 from builds
 left join read_counts using (subject)
 where
