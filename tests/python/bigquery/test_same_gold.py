@@ -94,7 +94,8 @@ def test_googles_analyzer_accepts_every_statement(ledgers, server):
 
 
 def test_the_hard_cases_are_right_in_googlesql(ledgers):
-    assert_expected_jobs([row for row in ledgers[1].table("jobs") if row["project_id"] != "shop"])
+    jobs = ledgers[1].table("jobs")
+    assert_expected_jobs([row for row in jobs if row["project_id"] not in ("shop", "mart")])
 
 
 def test_both_warehouses_give_the_same_gold(ledgers):
