@@ -25,11 +25,9 @@ class TableUse:
 def table_uses(sql: str) -> dict[str, TableUse]:
     """Each table that the SQL reads, by the name it is written with. Raises NotUnderstood."""
     reader = _Reader()
-    try:
+    with syntax.or_not_understood():
         for statement in syntax.statements(sql):
             reader.statement(statement)
-    except RecursionError as error:
-        raise NotUnderstood("its SQL is nested too deeply") from error
     return dict(reader.uses)
 
 
@@ -281,7 +279,7 @@ class _Reader:
             elif isinstance(tree, exp.Table):
                 self._source(tree, _Scope(scope.steps)).read()
             elif isinstance(tree, exp.Command):
-                raise NotUnderstood("sqlglot cannot parse its SQL")
+                raise NotUnderstood(syntax.UNPARSEABLE)
             else:
                 pending += tree.iter_expressions()
 

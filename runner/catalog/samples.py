@@ -8,7 +8,8 @@ import multiprocessing
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 
 from sqlglot.dialects.bigquery import BigQuery
 
@@ -90,8 +91,9 @@ def _named(uses: Mapping[str, TableUse], names: Sequence[str]) -> Uses:
 
 def _parse_each(texts: Sequence[str]) -> dict[str, Uses]:
     processes = min(os.cpu_count() or 1, MAX_PROCESSES)
-    if processes == 1 or sum(map(len, texts)) < POOL_FROM_CHARACTERS:
-        return {text: parse_sample(text) for text in texts}
-    # A fork would copy dbt's threads' locks.
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
-        return dict(zip(texts, pool.map(parse_sample, texts, chunksize=50), strict=True))
+    if processes > 1 and sum(map(len, texts)) >= POOL_FROM_CHARACTERS:
+        # A fork would copy the locks of dbt's threads.
+        context = multiprocessing.get_context("spawn")
+        with suppress(BrokenExecutor, OSError), ProcessPoolExecutor(processes, context) as pool:
+            return dict(zip(texts, pool.map(parse_sample, texts, chunksize=50), strict=True))
+    return {text: parse_sample(text) for text in texts}

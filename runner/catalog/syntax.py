@@ -1,11 +1,15 @@
 """GoogleSQL as sqlglot's trees."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlglot import exp
 from sqlglot.dialects.bigquery import BigQuery
 
 Path = tuple[str, ...]
+
+UNPARSEABLE = "sqlglot cannot parse its SQL"
 
 _DIALECT = BigQuery()
 # It warns of each statement that it cannot parse, which is an ordinary outcome here.
@@ -16,13 +20,22 @@ class NotUnderstood(Exception):
     """The SQL is beyond sqlglot, or does not say enough."""
 
 
-def statements(sql: str) -> list[exp.Expr]:
+@contextmanager
+def or_not_understood() -> Iterator[None]:
+    """Odd SQL makes sqlglot raise much besides its own errors, or give trees with parts missing."""
     try:
-        trees = [tree for tree in _DIALECT.parse(sql) if tree is not None]
-    # On odd input sqlglot raises much besides its own errors, and no query may stop a build.
+        yield
+    except NotUnderstood:
+        raise
     except Exception as error:
-        raise NotUnderstood("sqlglot cannot parse its SQL") from error
-    return trees
+        raise NotUnderstood(UNPARSEABLE) from error
+
+
+def statements(sql: str) -> list[exp.Expr]:
+    with or_not_understood():
+        # Some forms, such as many joins with no condition, make it backtrack without end.
+        trees = _DIALECT.parse(sql, max_nodes=1000 + 2 * len(sql))
+    return [tree for tree in trees if tree is not None]
 
 
 def table_name(table: exp.Table) -> str:

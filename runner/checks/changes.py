@@ -48,14 +48,19 @@ def find_changes(revision: Revision, ledger_columns: LedgerColumns) -> list[Chan
         before, after = finders[0].of(old), finders[1].of(new)
         if old.table and new.table and node_id not in revision.renamed:
             changes += _Comparison(revision, node_id, before, after, ledger_columns).changes()
-        # A `*` downstream loses what this one loses, and a column passed on takes its new type.
-        if any(after.fields.get(path) != column for path, column in before.fields.items()) or (
-            before.stars != after.stars
-        ):
+        if _reaches_children(before, after):
             children = (set(revision.new_children[node_id]) & revision.old.keys()) - seen
             seen |= children
             pending += children
     return sorted(changes, key=lambda change: (change.node_id, change.column or ""))
+
+
+def _reaches_children(before: Columns, after: Columns) -> bool:
+    """A `*` downstream loses what a node loses, and a column passed on takes its new type."""
+    return before.stars != after.stars or any(
+        path not in after.fields or after.fields[path].type not in (None, column.type)
+        for path, column in before.fields.items()
+    )
 
 
 def _renaming(revision: Revision, node_id: str) -> str:
@@ -96,6 +101,9 @@ class _Comparison:
             old = in_ledger | was_documented | old
         for table in before.stars.keys() & after.stars.keys():
             old = dict.fromkeys(after.stars[table] - before.stars[table], Column()) | old
+        # A struct that was passed on whole had the fields that production has.
+        whole = old.keys() - {path.partition(".")[0] for path in old if "." in path}
+        old = {path: in_ledger[path] for path in in_ledger if path.partition(".")[0] in whole} | old
 
         if after.obstacle and self._is_altered:
             yield Change(self._id, "unknown", f"its columns cannot be known: {after.obstacle}")
@@ -142,9 +150,7 @@ class _Comparison:
             if was and was != column.type:
                 detail = f"{path} changes from {was} to {column.type}"
                 yield Change(self._id, "type_changed", detail, path)
-            elif (
-                not was and is_from_sql and self._is_altered and not column.type.endswith("STRUCT")
-            ):
+            elif not was and is_from_sql and self._is_altered:
                 detail = f"{path} becomes {column.type}, and its earlier type is not known"
                 yield Change(self._id, "unknown", detail, path)
 

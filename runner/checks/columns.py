@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
@@ -57,22 +57,32 @@ class Columns:
 _Lazy = Callable[[], Columns]
 
 
+# Most of a changed node's parents are the same in both versions.
+_statements = lru_cache(maxsize=512)(syntax.statements)
+
+
 def typed(path: str, declared: str | exp.DataType | None) -> Fields:
-    """A column of this type with its fields. Types are spelled one way, without their sizes."""
+    """A column of this type, with its fields."""
+    return {path + suffix: column for suffix, column in _layout(declared).items()}
+
+
+@cache
+def _layout(declared: str | exp.DataType | None) -> Fields:
+    """Types are spelled one way, without their sizes."""
     if not declared:
-        return {path: Column()}
+        return {"": Column()}
     try:
         kind = exp.DataType.build(declared, dialect="bigquery", udt=True)
     except (SqlglotError, ValueError, RecursionError):
-        return {path: Column(str(declared).upper())}
+        return {"": Column(str(declared).upper())}
     is_array = kind.is_type("array") and kind.expressions
     element = kind.expressions[0] if is_array else kind
     name = element.sql("bigquery").upper().partition("(")[0].partition("<")[0]
     name = _SYNONYMS.get(name, name)
-    fields = {path: Column(f"ARRAY<{name}>" if is_array else None if name == "ARRAY" else name)}
+    fields = {"": Column(f"ARRAY<{name}>" if is_array else None if name == "ARRAY" else name)}
     for member in element.expressions:
         if isinstance(member, exp.ColumnDef):
-            fields |= typed(f"{path}.{member.name.lower()}", member.kind)
+            fields |= typed(f".{member.name.lower()}", member.kind)
     return fields
 
 
@@ -101,11 +111,10 @@ class ColumnFinder:
             # What a node that reads its own table finds there.
             self._found[node.id] = _opaque(node.sql_name)
             try:
-                self._found[node.id] = self._work_out(node)
+                with syntax.or_not_understood():
+                    self._found[node.id] = self._work_out(node)
             except NotUnderstood as error:
                 self._found[node.id] = Columns(obstacle=str(error))
-            except RecursionError:
-                self._found[node.id] = Columns(obstacle="its SQL is nested too deeply")
         return self._found[node.id]
 
     def _work_out(self, node: Node) -> Columns:
@@ -115,7 +124,7 @@ class ColumnFinder:
             return Columns(declared_fields(node.documented))
         sql = sql_of(node, self._nodes)[0]
         try:
-            last = next(reversed(syntax.statements(sql)), None)
+            last = next(reversed(_statements(sql)), None)
         except NotUnderstood as error:
             raise NotUnderstood(NEEDS_DBT) if UNRENDERED in sql else error from None
         if isinstance(last, exp.Create) and isinstance(last.this, exp.Table):

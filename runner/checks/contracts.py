@@ -1,5 +1,6 @@
 """`check contracts`: would this revision break a recent consumer?"""
 
+import gc
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +49,7 @@ def check_contracts(
     kept_days = ledger.settings.consumer_days
     if days and days > kept_days:
         raise BadInput(f"--days is more than the {kept_days} that `consumer_days` keeps")
-    revision = Revision(read_graph(old), read_graph(new))
+    revision = _read_revision(old, new)
     production = Production(ledger, revision, days or min(DEFAULT_DAYS, kept_days))
     changes = find_changes(revision, production.columns_of)
     impact = Impact(revision, production, changes)
@@ -67,6 +68,15 @@ def check_contracts(
     if any(each.verdict == "blocks" for each in judged):
         raise Failure(summary)
     note(summary)
+
+
+def _read_revision(old: Path, new: Path) -> Revision:
+    # A manifest is a million objects with no cycles, and searching it for some doubles the time.
+    gc.disable()
+    try:
+        return Revision(read_graph(old), read_graph(new))
+    finally:
+        gc.enable()
 
 
 def _judge(

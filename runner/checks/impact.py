@@ -52,46 +52,36 @@ class Impact:
     def consumers(self, change: Change) -> list[Consumer]:
         exposed = self._exposed_views(change)
         found = defaultdict(list)
-        latest: dict[str | None, datetime] = {}
-        for read in self._reads_of(change.node_id):
-            latest[read.node_id] = max(
-                read.last_read_time, latest.get(read.node_id, read.last_read_time)
-            )
+        by_time = sorted(self._reads_of(change.node_id), key=lambda read: read.last_read_time)
+        last_day = {read.node_id: read.last_read_time - timedelta(days=1) for read in by_time}
         for read, use in self._uses(change, exposed):
             # What a node ran before its last day is outdated if its present SQL agrees.
-            is_old = read.last_read_time < latest.get(
-                read.node_id, read.last_read_time
-            ) - timedelta(days=1)
+            is_old = read.last_read_time < last_day.get(read.node_id, read.last_read_time)
             if not self._is_spared(read.node_id, change, exposed, is_old):
-                found[read.node_id or read.user_email or "unattributed", read.team].append(
-                    (read, use)
-                )
+                name = read.node_id or read.user_email or "unattributed"
+                found[name, read.team].append((read, use))
         consumers = [_consumer(name, team, uses) for (name, team), uses in found.items()]
-        return sorted(
-            consumers, key=lambda each: (each.use != "reads", -each.read_count, each.name)
-        )
+        return sorted(consumers, key=lambda one: (one.use != "reads", -one.read_count, one.name))
 
     def _uses(self, change: Change, exposed: set[str]) -> Iterator[tuple[Read, str]]:
         own_names = self._names(change.node_id)
-        exposed_names = {name for view in exposed for name in self._names(view)}
+        # The project's own views are cleared if they do not lead here, or are put right.
+        cleared = self._managed - {name for view in exposed for name in self._names(view)}
         for read in self._reads_of(change.node_id):
-            views = set(filter(None, (read.view_names or "").split(","))) - set(own_names)
-            # The project's own views are cleared if they do not lead here, or are put right.
-            doubtful = sorted(views - (self._managed - exposed_names))
+            views = read.views().difference(own_names)
             if read.read_path == "direct" and (use := _use_of(read.use(), change)):
                 yield read, use
             elif read.parse_status != "parsed" and (read.read_path != "through_view" or not views):
                 yield read, _DOUBTS[read.parse_status] if _is_about_columns(change) else "reads"
-            elif doubtful:
-                yield read, _through(doubtful[0])
+            elif doubtful := views - cleared:
+                yield read, _through(min(doubtful))
         # JOBS never lists the views in between.
         for view in exposed:
             for read in self._reads_of(view):
                 yield read, _through(read.table_name)
         for table in self._tables_behind(change.node_id) - {change.node_id}:
             for read in self._reads_of(table):
-                views = set(filter(None, (read.view_names or "").split(",")))
-                if read.read_path == "unknown" or views - self._managed:
+                if read.read_path == "unknown" or read.views() - self._managed:
                     yield read, f"may read: reads {read.table_name}, perhaps through this view"
 
     def _is_spared(
@@ -108,9 +98,8 @@ class Impact:
         # A new type cannot be seen in the reader's SQL, so an edit to it is taken as the answer.
         if change.kind == "type_changed" and reader in revision.edited:
             return True
-        return (reader in revision.altered or is_old) and not self._still_uses(
-            node, change, exposed
-        )
+        may_be_fixed = reader in revision.altered or is_old
+        return may_be_fixed and not self._still_uses(node, change, exposed)
 
     def _still_uses(self, node: Node, change: Change, exposed: set[str]) -> bool:
         if not exposed.isdisjoint(node.parents):

@@ -43,8 +43,11 @@ class Read:
     last_read_time: datetime
 
     def use(self) -> TableUse:
-        columns = (set(_items(names)) for names in (self.column_names, self.possible_column_names))
-        return TableUse(next(columns), next(columns), self.selects_all)
+        named, possible = _items(self.column_names), _items(self.possible_column_names)
+        return TableUse(set(named), set(possible), self.selects_all)
+
+    def views(self) -> set[str]:
+        return set(_items(self.view_names))
 
 
 class Production:
@@ -52,12 +55,13 @@ class Production:
         self._ledger, self._revision, self.days = ledger, revision, days
         with ledger.reading() as warehouse:
             nodes = warehouse.rows(
-                f"select node_id, table_name, is_current from {warehouse.gold('nodes')} "
-                "where tool = @tool",
+                # An action known only from its runs is in no compilation, yet may be in daily use.
+                "select node_id, table_name, not is_current and kind != 'unknown' as is_retired "
+                f"from {warehouse.gold('nodes')} where tool = @tool",
                 tool=revision.tool,
             )
             self._tables = {node["node_id"]: node["table_name"] for node in nodes}
-            self.retired = {node["node_id"] for node in nodes if node["is_current"] is False}
+            self.retired = {node["node_id"] for node in nodes if node["is_retired"]}
             self._read_costs(warehouse)
             self._read_dictionary(warehouse)
 

@@ -53,8 +53,13 @@ def test_a_sample_gives_the_columns_that_it_uses(sample, expected):
 
 @pytest.mark.parametrize(
     "sample",
-    ["execute immediate ?", "call d.p()", "select ((", "select " + "(" * 5000 + "a" + ")" * 5000],
-    ids=range(4),
+    [
+        "execute immediate ?",
+        "select ((",
+        "select " + "(" * 5000 + "a" + ")" * 5000,
+        "select a from d.t" + " left join t.items" * 40,
+    ],
+    ids=["dynamic", "broken", "deep", "backtracking"],
 )
 def test_what_is_beyond_the_parser_is_not_taken_for_no_use(sample):
     assert parse_samples([sample]) == [None]

@@ -156,6 +156,13 @@ def test_a_contract_gives_the_columns_and_types_that_the_sql_hides(check):
     ]
 
 
+def test_a_struct_that_was_passed_on_whole_had_the_warehouses_fields(check):
+    old = manifest(orders=orders_with(address="address"))
+    new = manifest(orders=orders_with(address="struct(zip) as address"))
+    result = check(new, old=old, expect=1)
+    assert "address.city is dropped" in result.stdout and list(blocked(result)) == ["nested"]
+
+
 def test_a_star_downstream_loses_what_an_ephemeral_model_loses(check):
     def version(columns):
         step = {"materialized": "ephemeral", "raw_code": plain(columns)}
