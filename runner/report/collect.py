@@ -27,7 +27,7 @@ class Limits:
     teams: int = 60
     nodes: int = 6_000
     histories: int = 1_200
-    runs: int = 2_000
+    runs: int = 3_000
     tasks: int = 24_000
     causes: int = 4_000
     findings: int = 600
@@ -67,7 +67,7 @@ def collect(
     whole_day = last_whole_day(ledger, warehouse)
     now = datetime.now(UTC)
     last_day = whole_day or extent["latest_day"] or now.date()
-    queries.parameters = _date_bounds(last_day)
+    queries.parameters.update(_date_bounds(last_day))
 
     teams = queries.run("teams")["team"].to_pylist()
     queries.parameters["teams"] = [*teams, "unattributed"]
@@ -81,10 +81,10 @@ def collect(
         "dataset": ledger.dataset,
         "written_at": now,
         "first_day": extent["first_day"],
+        "first_job_day": extent["first_job_day"],
         "last_day": last_day,
         "last_day_is_whole": whole_day is not None,
         "periods": PERIOD_DAYS,
-        "change_days": _CHANGE_DAYS,
         "limits": asdict(limits),
     }
     return facts, tables

@@ -33,7 +33,7 @@ function draw() {
   const view = currentView();
   const page = pages.get(view.page);
   const isEmpty = !facts.first_day && page.needsJobs !== false;
-  const { title, note, content } = isEmpty ? { content: gettingStarted() } : page.draw(view);
+  const { title, note, lead, content } = isEmpty ? { content: gettingStarted() } : page.draw(view);
   const section = page.under ?? view.page;
   const tab = (name) =>
     el("a", { href: address({ page: name }), "aria-current": name === section && "page" }, inWords(name));
@@ -54,6 +54,7 @@ function draw() {
       ),
       !isEmpty && filters(page, view),
     ),
+    lead && el("p.lead", lead),
     el(".grid", content),
   );
   document.title = `${heading} · bq-ledger`;
@@ -70,6 +71,7 @@ fill(
   document.getElementById("footer"),
   `Written ${longDay(facts.written_at)}, ${clock(facts.written_at)} UTC, from ${facts.dataset}. `,
   "Amounts are in US dollars, days are Pacific as Google bills them, and times are UTC.",
+  teams.includes(OTHER_TEAMS) && ` Teams beyond the ${facts.limits.teams} dearest are summed as “${OTHER_TEAMS}”.`,
 );
 document.getElementById("theme").addEventListener("click", () => {
   setTheme(document.documentElement.dataset.theme !== "dark");

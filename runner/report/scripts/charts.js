@@ -89,6 +89,8 @@ function seriesBy(rows, key, days, colour, nameOf = (name) => name) {
   });
 }
 
+const MIN_BARS = 3; // Plotly needs about this much height.
+
 /** Horizontal bars, one a row. Each is {label, from, length, colour, hover}. */
 function barsChart(label, bars, { xaxis, rowHeight, onPick }) {
   const places = bars.map((_, index) => index);
@@ -103,16 +105,16 @@ function barsChart(label, bars, { xaxis, rowHeight, onPick }) {
     marker: { color: bars.map(({ colour }) => cssValue(colour)), cornerradius: 2, line: { width: 0 } },
   };
   const yaxis = {
-    range: [bars.length - 0.5, -0.5],
+    range: [Math.max(bars.length, MIN_BARS) - 0.5, -0.5],
     tickvals: places,
-    ticktext: bars.map((bar) => plainLabel(clipped(bar.label, isNarrow() ? 18 : 44))),
+    ticktext: bars.map((bar) => plainLabel(clipped(bar.label, isNarrow() ? 22 : 48))),
     showgrid: false,
   };
   return chart({
     label,
-    height: bars.length * rowHeight + 44,
+    height: Math.max(bars.length, MIN_BARS) * rowHeight + 36,
     traces: [trace],
-    layout: { bargap: 0.36, hovermode: "y", xaxis: { showspikes: false, ...xaxis }, yaxis },
+    layout: { margin: { l: 0, r: 20, t: 4, b: 32, pad: 6 }, bargap: 0.36, hovermode: "y", xaxis: { showspikes: false, ...xaxis }, yaxis },
     onPick: onPick && ((point) => onPick(point.pointIndex)),
   });
 }

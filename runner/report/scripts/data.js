@@ -68,8 +68,8 @@ function daysOf(count, back = 0) {
   );
 }
 
-/** A period is compared only with an earlier one that the ledger covers in full. */
-const isComparable = (view) => daysOf(view.days, 1).length === view.days;
+/** A period is compared only with an earlier one whose jobs the ledger has from its start. */
+const isComparable = (view) => facts.first_job_day <= addDays(facts.last_day, 1 - 2 * view.days);
 
 function inPeriod(rows, view, back = 0) {
   const days = new Set(daysOf(view.days, back));

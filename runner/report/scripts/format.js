@@ -17,7 +17,7 @@ const clock = dateFormat({ hour: "2-digit", minute: "2-digit" });
 
 const moment = (time) => (time === null ? NOTHING : `${shortDay(time)}, ${clock(time)}`);
 const count = (number) => (number === null ? NOTHING : whole(number));
-const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun, plural = `${noun}s`) => `${whole(number)} ${number === 1 ? noun : plural}`;
 const cents = (usd) => `${usd <= -0.005 ? "−" : ""}$${twoDecimals(Math.abs(usd))}`;
 
 /** Cents are shown where they matter: under $100. */
@@ -57,6 +57,7 @@ const WORDS = new Map([
   ["capacity_used", "Slots used"],
   ["capacity_idle", "Idle slots"],
   ["idle_capacity", "Idle slots"],
+  ["ok", "On track"],
 ]);
 
 /** One of the ledger's own codes, such as a tool or a kind of finding, in words. */

@@ -45,12 +45,13 @@ function table(rows, columns, { sortBy, ascending = false, search, tools, pageSi
   function bodyRow(row) {
     const content = ({ cell, number, get }) =>
       cell ? cell(row, state.words) : number ? number(get(row)) : (get(row) ?? NOTHING);
-    return el("tr", columns.map((column) => el(`td${cellClasses(column)}`, content(column))));
+    const zero = ({ number, get }) => (number && !get(row) ? ".muted" : "");
+    return el("tr", columns.map((column) => el(`td${cellClasses(column)}${zero(column)}`, content(column))));
   }
 
   function totalRow(found) {
     const content = ({ total, number, get }, index) =>
-      total ? number(sum(found, get)) : index === 0 && "Total";
+      total ? number(sum(found, get)) : index === 0 && (found.length > state.shown ? `Total of all ${count(found.length)}` : "Total");
     return el("tr", columns.map((column, index) => el(`td${cellClasses(column)}`, content(column, index))));
   }
 

@@ -47,6 +47,11 @@ function trend(now, before) {
   return el(`span.${tone}`, sign + percent(now - before, before));
 }
 
+/** How an amount compares with that of the period before, where the ledger has one. */
+function periodTrend(view, now, before) {
+  return isComparable(view) ? [trend(now, before), ` vs previous ${view.days} days`] : "Too little history to compare";
+}
+
 const TONES = new Map([
   ["succeeded", "good"],
   ["failed", "bad"],
@@ -116,5 +121,6 @@ function list(items) {
 function periodText(view) {
   const days = daysOf(view.days);
   if (days.length < 2) return longDay(facts.last_day);
-  return `${shortDay(days[0])} – ${longDay(facts.last_day)}`;
+  const isOneYear = days[0].slice(0, 4) === facts.last_day.slice(0, 4);
+  return `${(isOneYear ? shortDay : longDay)(days[0])} – ${longDay(facts.last_day)}`;
 }

@@ -11,10 +11,13 @@ function chargebackCard(rows) {
   const byTeam = totalsBy(rows, "team").map(({ name, usd, rows }) => ({ team: name, usd, rows }));
   const lineColumn = (line) =>
     moneyColumn(inWords(line), (team) => sum(team.rows.filter((row) => row.line === line)), { number: cents, wide: true });
+  const currencyColumn = (currency) =>
+    moneyColumn(`In ${currency}`, (team) => sum(team.rows.filter((row) => row.currency === currency), "amount"), { number: twoDecimals });
   const columns = [
     { ...teamColumn, wide: false },
     ...CHARGEBACK_LINES.filter((line) => rows.some((row) => row.line === line)).map(lineColumn),
     moneyColumn("Amount", "usd", { number: (usd) => el("strong", cents(usd)) }),
+    ...distinct(rows, "currency").filter((currency) => currency !== "USD").map(currencyColumn),
   ];
   const note =
     rows[0].basis === "invoice"
@@ -28,7 +31,7 @@ function budgetsCard(budgets) {
   if (!budgets.length) {
     return card({ title: "Budgets" }, empty("No budget for this month", "Give a team ", command("monthly_budget_usd"), " in the settings."));
   }
-  const tone = ({ spent, forecast, budget }) => (spent > budget ? "bad" : forecast > budget ? "warn" : "good");
+  const tone = (row) => ({ over: "bad", at_risk: "warn", ok: "good" })[row.status];
   const colour = (row) => ({ bad: "up-fill", warn: "warn-fill", good: "down-fill" })[tone(row)];
   const used = ({ spent, budget }) => spent / budget;
   const columns = [
@@ -62,7 +65,7 @@ pages.set("chargeback", {
     const ofMonth = (rows) => ofTeam(rows, view).filter((row) => row.month === month);
     const charges = ofMonth(data.chargeback);
     return {
-      note: monthName(month),
+      note: monthName(month) + (addDays(facts.last_day, 1).slice(0, 7) <= month.slice(0, 7) ? ", so far" : ""),
       content: [
         charges.length ? chargebackCard(charges) : card({}, empty("Nothing to charge for this month")),
         budgetsCard(ofMonth(data.budgets)),

@@ -3,15 +3,17 @@
 const findingsOf = (view) => largestFirst(ofTeam(data.findings, view));
 const savingOf = (findings, type) => sum(findings.filter(({ saving_type }) => saving_type === type));
 const savingType = ({ usd, saving_type }) => usd > 0 && (saving_type === "capacity" ? "capacity" : "cash");
+const bestFixes = (view) =>
+  findingsOf(view).filter(({ subject, saving_type, usd }) => subject && saving_type === "cash" && usd > 0).slice(0, 5);
 const noFindings = () => empty("Nothing to fix", "No rule found anything. Most rules need a few weeks of history.");
 
 function savingFigure(view) {
   const findings = findingsOf(view);
   const freed = savingOf(findings, "capacity");
   return {
-    label: "Cash to save each month",
+    label: "Monthly cash to save",
     value: money(savingOf(findings, "cash")),
-    note: freed > 0 ? `and ${money(freed)} of capacity to free` : counted(sum(findings, "folded_count"), "finding"),
+    note: freed > 0 ? `and ${money(freed)} of capacity` : counted(sum(findings, "folded_count"), "finding"),
   };
 }
 
@@ -42,7 +44,6 @@ pages.set("findings", {
     const listed = findings.filter(({ subject }) => subject);
     const kinds = distinct(listed, "kind").sort();
     const kind = kinds.includes(view.kind) ? view.kind : "";
-    const cash = listed.filter((finding) => finding.saving_type === "cash");
     const text = (finding) => joined(finding.subject, finding.team, finding.kind && inWords(finding.kind), finding.evidence, finding.action);
     return {
       title: "What to fix",
@@ -50,8 +51,8 @@ pages.set("findings", {
       content: [
         figures(
           { ...savingFigure(view), note: "Comes off the bill" },
-          { label: "Capacity to free each month", value: money(savingOf(findings, "capacity")), note: "Cash once a reservation shrinks" },
-          { label: "The five best fixes", value: money(sum(cash.slice(0, 5))), note: "Cash each month" },
+          { label: "Monthly capacity to free", value: money(savingOf(findings, "capacity")), note: "Cash once a reservation shrinks" },
+          { label: "The five best fixes", value: money(sum(bestFixes(view))), note: "Cash each month" },
           { label: "Findings", value: count(sum(findings, "folded_count")), note: `of ${counted(kinds.length, "kind")}` },
         ),
         card(

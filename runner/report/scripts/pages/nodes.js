@@ -96,7 +96,7 @@ pages.set("node", {
     const node = { ...mergedNode(rows, view), ...mergedNode(ofTeam(rows, view), view) };
     const findings = data.findings.filter(({ subject }) => subject && [view.id, node.table_name].includes(subject));
     const allJobs = sum(inView(data.usage, view));
-    const table = tablesByName.has(node.table_name)
+    const tableLink = tablesByName.has(node.table_name)
       ? link({ page: "table", id: node.table_name }, breakable(node.table_name))
       : node.table_name;
     return {
@@ -104,7 +104,7 @@ pages.set("node", {
       note: kindOf(node),
       content: [
         figures(
-          { label: "Cost", value: money(node.usd), note: isComparable(view) && [trend(node.usd, node.before), ` on the ${view.days} days before`] },
+          { label: "Cost", value: money(node.usd), note: periodTrend(view, node.usd, node.before) },
           { label: "Share of job cost", value: percent(node.usd, allJobs), note: `of ${money(allJobs)}` },
           { label: "Jobs", value: count(node.jobs), note: `in ${counted(daysOf(view.days).length, "day")}` },
           { label: "Cost of a job", value: money(node.jobs ? node.usd / node.jobs : null), note: "on average" },
@@ -113,7 +113,7 @@ pages.set("node", {
         card(
           { title: "About", span: 4 },
           node.description && el("p.prose", node.description),
-          properties({ Team: el(".teams", distinct(rows, "team").map(teamLink)), Owner: node.owner, Table: table, Id: breakable(view.id) }),
+          properties({ Team: el(".teams", distinct(rows, "team").map(teamLink)), Owner: node.owner, Table: tableLink, Id: breakable(view.id) }),
         ),
         findings.length > 0 && card({ title: "What to fix" }, findingsTable(findings)),
         nodeRunsCard(view),

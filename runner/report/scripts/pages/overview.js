@@ -11,9 +11,7 @@ const SHARES_LISTED = 7;
 function spendFigure(view) {
   const rows = ofTeam(data.spend, view);
   const spent = sum(inPeriod(rows, view));
-  const note = isComparable(view)
-    ? [trend(spent, sum(inPeriod(rows, view, 1))), ` on the ${view.days} days before`]
-    : "Too little history to compare";
+  const note = periodTrend(view, spent, sum(inPeriod(rows, view, 1)));
   return { label: `Spend in ${counted(daysOf(view.days).length, "day")}`, value: money(spent), note };
 }
 
@@ -22,7 +20,7 @@ function lastDayFigure(view) {
   return {
     label: `Spend on ${weekday(facts.last_day)}`,
     value: money(spentOn(facts.last_day, view)),
-    note: against ? [change(usd), ` on ${weekday(against)}`] : facts.last_day_is_whole ? "The last whole day" : "The day is not yet whole",
+    note: against ? [change(usd), ` vs ${weekday(against)}`] : facts.last_day_is_whole ? "The last whole day" : "The day is not yet whole",
   };
 }
 
@@ -65,13 +63,14 @@ function spendCards(view) {
   const days = daysOf(view.days);
   const series = seriesBy(inView(breakdown.rows, view), key, days, breakdown.colour, breakdown.name);
   const action = segments("by", key, [...BREAKDOWNS].map(([value, { label }]) => [value, label]));
-  const note = key === "tool" ? "Jobs alone, at their own price" : "Jobs, idle slots and storage";
+  const scope = key === "tool" ? "Jobs only." : "Jobs, idle slots and storage.";
+  const note = [scope, changeDays.length > 0 && el("span.wide", " Select a day to see why it changed.")];
   if (!series.length) return card({ title: "Daily spend", action }, empty("Nothing was spent in this period"));
   const onPick = (day) => changeDays.includes(day) && go({ page: "changes", day });
   return [
     card({ title: "Daily spend", note, action, span: 8 }, dailyChart("Daily spend", days, series, { onPick, height: 244 })),
     card(
-      { title: breakdown.question, note: isComparable(view) && `With the change on the ${view.days} days before`, span: 4 },
+      { title: breakdown.question, note: isComparable(view) && `With the change from the previous ${view.days} days`, span: 4 },
       shares(view, key, breakdown),
     ),
   ];
@@ -111,6 +110,27 @@ function fixCard(view) {
   return card({ title: "What do we fix?", note: "By monthly saving", action, span: 6 }, list(findings.slice(0, 5).map(item)));
 }
 
+/** The page's three answers in two sentences. */
+function summary(view) {
+  const { against, usd, causes } = changeOn(facts.last_day, view);
+  const cause = causes.find((cause) => cause.subject && cause.usd * usd > 0);
+  const fixes = bestFixes(view);
+  const why = cause && [
+    `${weekday(facts.last_day)} cost `,
+    el(`strong.${direction(usd)}`, `${money(Math.abs(usd))} ${usd > 0 ? "more" : "less"}`),
+    ` than ${weekday(against)}, led by `,
+    subjectLink(cause.subject),
+    view.team ? ". " : ` (${cause.team}). `,
+  ];
+  const fix = fixes.length > 0 && [
+    link({ page: "findings" }, counted(fixes.length, "fix", "fixes")),
+    " would save about ",
+    el("strong", `${money(sum(fixes))} a month`),
+    ".",
+  ];
+  return (why || fix) && [why, fix];
+}
+
 pages.set("overview", {
   filters: ["team", "days"],
   draw(view) {
@@ -118,6 +138,7 @@ pages.set("overview", {
     return {
       title: view.team || "BigQuery spend",
       note: periodText(view),
+      lead: summary(view),
       content: [
         figures(spendFigure(view), lastDayFigure(view), savingFigure(view), ownedFigure(view)),
         spendCards(view),

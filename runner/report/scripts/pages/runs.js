@@ -20,9 +20,16 @@ const taskColumns = [
 /** A run with the sums of some of its tasks. Without results, only its jobs tell how it went. */
 function summedRun(run, tasks) {
   const failed = sum(tasks.filter(hasFailed), "folded_count");
-  const seen = (tasksByRun.get(run.run_id) ?? []).some(hasFailed) ? "failed" : "jobs only";
+  const seen = (tasksByRun.get(run.run_id) ?? []).some(hasFailed) ? "failed" : "no job failed";
   const outcome = run.status === "UNKNOWN" ? seen : run.status.toLowerCase();
-  return { ...run, outcome, failed, tasks: sum(tasks, "folded_count"), usd: sum(tasks) };
+  return { ...run, outcome, failed, contents: contentsOf(tasks), tasks: sum(tasks, "folded_count"), usd: sum(tasks) };
+}
+
+/** The dearest of a run's tasks, to tell it from the runs around it. */
+function contentsOf(tasks) {
+  const [dearest] = largestFirst(tasks.filter(({ subject }) => subject));
+  const others = sum(tasks, "folded_count") - 1;
+  return dearest && shortName(dearest.subject) + (others ? ` and ${count(others)} more` : "");
 }
 
 function runsOf(view) {
@@ -42,14 +49,14 @@ pages.set("runs", {
     }
     const failed = runs.filter(hasFailed);
     const columns = [
-      { label: "Started", value: "start_time", cell: (run) => stacked(runLink(run.run_id, run.start_time), runTitle(run)) },
+      { label: "Started", value: "start_time", cell: (run) => stacked(runLink(run.run_id, run.start_time), breakable(joined(runTitle(run), run.contents))) },
       { label: "Outcome", value: "outcome", cell: (run) => status(run.outcome) },
       countColumn("Tasks", "tasks"),
       countColumn("Failed", "failed", { cell: ({ failed }) => (failed ? el("span.up", count(failed)) : el("span.muted", NOTHING)) }),
       { label: "Took", value: "seconds", number: duration, wide: true },
       moneyColumn("Cost", "usd"),
     ];
-    const text = (run) => joined(run.run_id, runTitle(run), run.project_name, run.user_email, run.outcome, moment(run.start_time));
+    const text = (run) => joined(run.run_id, runTitle(run), run.contents, run.project_name, run.user_email, run.outcome, moment(run.start_time));
     const only = view.only === "failed" ? "failed" : "";
     return {
       note: view.team ? "The runs with a task of this team, and the cost of those tasks." : "Every dbt and Dataform invocation, with the cost of its jobs.",
@@ -68,7 +75,7 @@ pages.set("runs", {
             tools: segments("only", only, [["", "All"], ["failed", "Failed"]]),
           }),
           footnote(
-            "“Jobs only” means that none of a run's jobs failed, and that its results were not landed. ",
+            "A run whose results were not landed is judged by its jobs, which do not show a failed test. ",
             runsWereCut && `The report lists the latest ${count(data.runs.length)} of ${count(data.runs[0].total_count)} runs.`,
           ),
         ),
@@ -91,7 +98,7 @@ function timelineCard(tasks) {
     colour: colour(task),
     hover: [shortName(task.subject), joined(inWords(task.outcome), duration(task.seconds), money(task.usd)), task.error_message].filter(Boolean),
   }));
-  const xaxis = { type: "date", side: "top", nticks: isNarrow() ? 3 : 9, tickformat: span < 600_000 ? "%H:%M:%S" : "%H:%M" };
+  const xaxis = { type: "date", nticks: isNarrow() ? 3 : 9, tickformat: span < 600_000 ? "%H:%M:%S" : "%H:%M" };
   const note = drawn.length < timed.length ? `The ${drawn.length} that failed or took longest, of ${count(timed.length)} tasks` : "In UTC";
   const onPick = (index) => go({ page: "node", id: drawn[index].subject, team: "" });
   return card({ title: "Timeline", note }, barsChart("The run's tasks over time", bars, { xaxis, rowHeight: 22, onPick }));
@@ -113,10 +120,10 @@ pages.set("run", {
       note: joined(run.command, run.environment, run.project_name, run.user_email, run.run_id),
       content: [
         figures(
-          { label: "Outcome", value: status(run.outcome) },
-          { label: "Took", value: duration(run.seconds) },
-          { label: run.failed ? `Tasks, ${count(run.failed)} failed` : "Tasks", value: count(run.tasks) },
-          { label: "Cost", value: money(run.usd) },
+          { label: "Outcome", value: status(run.outcome), note: run.status === "UNKNOWN" ? "Judged by its jobs" : `As ${inWords(run.tool)} reported it` },
+          { label: "Took", value: duration(run.seconds), note: run.start_time !== null && `from ${clock(run.start_time)} UTC` },
+          { label: "Tasks", value: count(run.tasks), note: `${count(run.failed)} failed` },
+          { label: "Cost", value: money(run.usd), note: "of all its jobs" },
         ),
         problems.length > 0 && card({ title: "Errors" }, list(problems.map(problem))),
         timelineCard(tasks),
