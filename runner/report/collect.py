@@ -10,7 +10,6 @@ import jinja2
 import pyarrow as pa
 
 from runner.ledger import Ledger
-from runner.project import gold_tables
 from runner.warehouses.base import Warehouse
 from runner.why import last_whole_day
 
@@ -50,9 +49,6 @@ class _Queries:
         self.parameters: dict[str, Any] = {}
 
     def run(self, name: str) -> pa.Table:
-        wanted = re.findall(r'gold\("(\w+)"', (_QUERIES / f"{name}.sql").read_text())
-        if set(wanted) - set(gold_tables()):
-            return pa.table({})
         sql = self._templates.get_template(f"{name}.sql").render()
         used = {key: self.parameters[key] for key in re.findall(r"@(\w+)", sql)}
         return self._warehouse.query(sql, **used)
@@ -84,6 +80,7 @@ def collect(
         "first_job_day": extent["first_job_day"],
         "last_day": last_day,
         "last_day_is_whole": whole_day is not None,
+        "changes_from": queries.parameters["changes_from"],
         "periods": PERIOD_DAYS,
         "limits": asdict(limits),
     }

@@ -12,7 +12,6 @@ with
 
 select
     billing_date as day,
-    against_date as against,
     {{ shared.listed_team() }} as team,
     kind,
     case when is_listed then coalesce(subject, 'unattributed') end as subject,
@@ -20,4 +19,4 @@ select
     sum(change_usd) as usd,
     count(*) as folded_count
 from ranked
-group by 1, 2, 3, 4, 5, 6
+group by 1, 2, 3, 4, 5

@@ -13,6 +13,7 @@ select
         case when is_listed then {{ column }} end as {{ column }},
     {% endfor -%}
     coalesce(sum(monthly_saving_usd), 0) as usd,
+    max(case when is_listed then standalone_saving_usd end) as usd_alone,
     count(*) as folded_count
 from ranked
 group by 1, 2, 3, 4, 5, 6

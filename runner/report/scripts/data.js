@@ -60,12 +60,15 @@ const distinct = (rows, key) => [...groupBy(rows, key).keys()];
 const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
 const addDays = (day, count) => isoDay(Date.parse(day) + count * DAY_MS);
 
+function daysBetween(first, last) {
+  const length = (Date.parse(last) - Date.parse(first)) / DAY_MS + 1;
+  return Array.from({ length }, (_, index) => addDays(first, index));
+}
+
 /** The days of a period that the ledger covers. `back` counts periods into the past. */
 function daysOf(count, back = 0) {
-  const first = addDays(facts.last_day, 1 - count * (back + 1));
-  return Array.from({ length: count }, (_, index) => addDays(first, index)).filter(
-    (day) => day >= facts.first_day,
-  );
+  const last = addDays(facts.last_day, -count * back);
+  return daysBetween(addDays(last, 1 - count), last).filter((day) => day >= facts.first_day);
 }
 
 /** A period is compared only with an earlier one whose jobs the ledger has from its start. */

@@ -1,18 +1,23 @@
 // Why a day cost more or less than the same weekday before it.
 
 const changesByDay = groupBy(data.changes, "day");
-const changeDays = [...changesByDay.keys()].sort().reverse();
+const spendByDay = groupBy(data.spend, "day");
+const weekBefore = (day) => addDays(day, -7);
+// A day on which nothing changed has no causes, so they cannot tell which days were compared.
+const changeDays = daysBetween(facts.changes_from, facts.last_day)
+  .filter((day) => spendByDay.has(day) && spendByDay.has(weekBefore(day)))
+  .reverse();
 
-const spentOn = (day, view) => sum(ofTeam(data.spend, view).filter((row) => row.day === day));
+const spentOn = (day, view) => sum(ofTeam(spendByDay.get(day) ?? [], view));
 
 function changeOn(day, view) {
   const all = changesByDay.get(day) ?? [];
   const causes = largestFirst(ofTeam(all, view), (cause) => Math.abs(cause.usd));
-  return { against: all[0]?.against, causes, usd: sum(causes) };
+  return { against: changeDays.includes(day) && weekBefore(day), causes, usd: sum(causes) };
 }
 
 const noComparison = () =>
-  empty("No change to explain", "Each whole day is set against the same weekday before it, so this takes eight days of history.");
+  empty("No change to explain", "A day is set against the same weekday before it. That takes eight days of history, with spend on both days.");
 
 function kindsChart(causes) {
   let reached = 0;
@@ -63,6 +68,7 @@ pages.set("changes", {
           { label: "Change", value: change(usd) },
           { label: "In percent", value: trend(now, before) },
         ),
+        !causes.length && card({}, empty("Nothing changed", "The same work cost the same on both days.")),
         causes.length > 0 && [
           card({ title: "By kind of cause", span: 8 }, kindsChart(causes)),
           card({ title: "By team", span: 4 }, table(byTeam, teamColumns, { sortBy: "Change", pageSize: 7 })),

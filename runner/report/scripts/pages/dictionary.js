@@ -70,7 +70,7 @@ function columnsCard(entry) {
   return card(
     { title: "Columns", note: columns.length > 0 && "Readers include those that may read a column", span: 8 },
     columns.length > 0 && table(columns, layout, { sortBy: "Column", ascending: true }),
-    !entry.column_count && empty("Its columns are not known"),
+    !entry.column_count && empty("Its columns are not known", "Neither its documentation nor the warehouse's metadata has been landed."),
     columns.length < entry.column_count && footnote(`The report holds ${count(columns.length)} of its ${count(entry.column_count)} columns. `, findAdvice()),
   );
 }

@@ -27,7 +27,10 @@ function findingsTable(findings, options) {
           el("p.evidence", finding.evidence),
           el("p.action", finding.action),
         );
-  const saving = (finding) => (finding.usd > 0 ? stacked(el("strong", money(finding.usd)), savingType(finding)) : NOTHING);
+  const saving = (finding) => [
+    stacked(finding.usd > 0 ? el("strong", money(finding.usd)) : NOTHING, savingType(finding)),
+    finding.usd_alone > finding.usd + 0.5 && el(".sub", `${money(finding.usd_alone)} alone`),
+  ];
   const columns = [
     { label: "Finding", value: "kind", cell: describe },
     teamColumn,
@@ -47,7 +50,7 @@ pages.set("findings", {
     const text = (finding) => joined(finding.subject, finding.team, finding.kind && inWords(finding.kind), finding.evidence, finding.action);
     return {
       title: "What to fix",
-      note: "Estimated savings, each with its evidence and an action.",
+      note: "Savings are estimates. Where fixes overlap, each shows what it adds to the larger ones.",
       content: [
         figures(
           { ...savingFigure(view), note: "Comes off the bill" },

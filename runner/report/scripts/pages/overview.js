@@ -98,16 +98,16 @@ function whyCard(view) {
 }
 
 function fixCard(view) {
-  const findings = findingsOf(view).filter(({ subject }) => subject);
+  const findings = [...new Set([...bestFixes(view), ...findingsOf(view)])].filter(({ subject }) => subject);
   if (!findings.length) return card({ title: "What do we fix?", span: 6 }, noFindings());
   const item = (finding) => ({
     title: subjectLink(finding.subject),
-    note: joined(inWords(finding.kind), finding.team),
+    note: joined(inWords(finding.kind), finding.team, finding.action),
     value: money(finding.usd),
     valueNote: savingType(finding),
   });
   const action = more({ page: "findings" }, "All findings");
-  return card({ title: "What do we fix?", note: "By monthly saving", action, span: 6 }, list(findings.slice(0, 5).map(item)));
+  return card({ title: "What do we fix?", note: "By monthly saving, cash first", action, span: 6 }, list(findings.slice(0, 5).map(item)));
 }
 
 /** The page's three answers in two sentences. */

@@ -40,6 +40,17 @@ function runsOf(view) {
     .filter((run) => run.tasks > 0 || !view.team);
 }
 
+function runCostCard(runs) {
+  const byDay = runs.map((run) => ({ ...run, day: run.run_date }));
+  const known = distinct(byDay, "day").sort();
+  const days = daysBetween(known[0], known.at(-1));
+  const series = [
+    { name: "Other runs", colour: "series-1", values: perDay(byDay.filter((run) => !hasFailed(run)), days) },
+    { name: "Failed runs", colour: "up-fill", values: perDay(byDay.filter(hasFailed), days) },
+  ];
+  return card({ title: "Daily cost of runs", action: legend(series) }, dailyChart("Daily cost of runs", days, series, { height: 170 }));
+}
+
 pages.set("runs", {
   filters: ["team", "days"],
   draw(view) {
@@ -67,6 +78,7 @@ pages.set("runs", {
           { label: "Failed runs", value: count(failed.length), note: `${percent(failed.length, runs.length)} of runs` },
           { label: "Cost of failed runs", value: money(sum(failed)), note: "with their tasks that succeeded" },
         ),
+        runCostCard(runs),
         card(
           {},
           table(only ? failed : runs, columns, {
