@@ -17,8 +17,9 @@ function filters(page, view) {
 
 function gettingStarted() {
   const step = (name, text) => el("li", command(`bq-ledger ${name}`), el("span", text));
+  const action = data.tables.length > 0 && more({ page: "dictionary" }, `See its ${counted(data.tables.length, "table")}`);
   return card(
-    { title: "This ledger has no jobs yet", note: "Three commands fill this page." },
+    { title: "This ledger has no jobs yet", note: "Three commands fill this page.", action },
     el(
       "ol.steps",
       step("ingest", "lands the sources in your settings, or the exported files that you name."),

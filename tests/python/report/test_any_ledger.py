@@ -21,6 +21,7 @@ FIXED = {
     "outcome": "failed",
     "saving_type": "cash",
     "currency": "EUR",
+    "basis": "invoice",
     "month": date(2026, 1, 1),
     "is_own_read": False,
 }
@@ -44,6 +45,7 @@ def filled(text, **given):
         for name, columns in contracts().items()
     }
     tables["budgets"][0]["status"] = "over"
+    tables["runs"][0]["status"] = "FAILED"
     tables["dictionary"].append(tables["dictionary"][0] | {"column_name": None})
     week_before = {"line": "storage", "billing_date": date(2026, 1, 8)}
     tables["daily_spend"].append(tables["daily_spend"][0] | week_before)
