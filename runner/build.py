@@ -19,6 +19,7 @@ from runner.settings import STORED_SETTINGS
 from runner.warehouses.duckdb import ENGINE_SETTINGS
 
 WORK_DIR = Path(".bq-ledger")
+_PARSED_VARS = ("ledger_dataset", "ledger_build_target")
 
 
 def build_ledger(ledger: Ledger, dbt_options: Sequence[str] = (), dbt_vars: str = "{}") -> None:
@@ -41,10 +42,17 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
     work_dir.mkdir(exist_ok=True)
     (work_dir / ".gitignore").write_text("*\n")
     target = ledger.target
+    variables = _read_vars(dbt_vars)
     settings = {
         f"ledger_{key}": value
         for key, value in ledger.settings.given().items()
-        if key not in STORED_SETTINGS
+        if key not in STORED_SETTINGS and f"ledger_{key}" not in variables
+    }
+    # A changed var makes dbt parse again, so only what parsing needs is passed as one.
+    variables |= {name: settings.pop(name) for name in _PARSED_VARS if name in settings}
+    environment = {
+        "BQ_LEDGER_SETTINGS": json.dumps(settings),
+        "BQ_LEDGER_DATABASE": str(target.output.get("path")),
     }
     # The user's own options come last, so that they win.
     defaults = {
@@ -54,11 +62,12 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
         "--target": target.name,
         "--target-path": work_dir / "target",
         "--log-path": work_dir / "logs",
-        "--vars": json.dumps(settings | _read_vars(dbt_vars), default=str),
+        "--vars": json.dumps(variables, default=str),
+        "--log-level-file": "info",
     }
     options = [str(part) for pair in defaults.items() for part in pair]
     split = 2 if arguments[0] == "docs" else 1
-    with redirect_stdout(sys.stderr), releasing_duckdb():
+    with redirect_stdout(sys.stderr), _with_environment(environment), releasing_duckdb():
         dbt = dbtRunner(callbacks=[parse_during_build(ledger)])
         return dbt.invoke([*arguments[:split], *options, *arguments[split:]])
 
@@ -77,10 +86,19 @@ def _write_profile(target: Target, folder: Path) -> Path:
         "threads": 2,
         "settings": ENGINE_SETTINGS,
     }
-    os.environ["BQ_LEDGER_DATABASE"] = target.output["path"]
     profile = {target.profile: {"target": target.name, "outputs": {target.name: output}}}
     (folder / "profiles.yml").write_text(json.dumps(profile))
     return folder
+
+
+@contextmanager
+def _with_environment(variables: dict[str, str]) -> Iterator[None]:
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
 
 
 @contextmanager

@@ -176,7 +176,7 @@ class Settings(Section):
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
     test_days: Annotated[int, Field(ge=1)]
     alert_days: Annotated[int, Field(ge=1)]
-    # These URLs hold secrets, so they never become dbt vars, which are logged.
+    # These URLs hold secrets, so they are never handed to dbt.
     channels: Annotated[dict[Text, Text | list[Text]], Field(exclude=True, repr=False)]
     consumer_days: Annotated[int, Field(ge=1, le=3660)]
     gold_tags: list[Text]

@@ -1,4 +1,8 @@
-{% macro setting(key) %} {{ return(var("ledger_" ~ key)) }} {% endmacro %}
+{# The runner hands most settings over at run time, so that changing one does not cost a new parse. #}
+{% macro setting(key) %}
+    {% set from_runner = fromjson(env_var("BQ_LEDGER_SETTINGS", "{}")) if execute else {} %}
+    {{ return(from_runner.get("ledger_" ~ key, var("ledger_" ~ key))) }}
+{% endmacro %}
 
 {# `prices` or `teams`: as given to this run, or else as the ledger stores it. #}
 {% macro stored_setting(key) %}

@@ -66,9 +66,12 @@ class Workspace:
     def _sharing_dbt_parses(self, arguments):
         """Parsing is most of a small build. dbt checks for itself whether a saved parse fits."""
         saved = self.folder / WORK_DIR / "target" / "partial_parse.msgpack"
-        settings = self.folder / "ledger.yml"
-        as_of = re.findall(rb"as_of.*", settings.read_bytes()) if settings.is_file() else []
-        key = ((self.folder / "profiles.yml").exists(), *as_of)
+        profiles = self.folder / "profiles.yml"
+        key = (
+            tuple(re.findall(r"(?:type|target): (\w+)", profiles.read_text()))
+            if profiles.exists()
+            else ()
+        )
         if "build" in arguments and key in _PARSES and not saved.exists():
             saved.parent.mkdir(parents=True, exist_ok=True)
             saved.write_bytes(_PARSES[key])

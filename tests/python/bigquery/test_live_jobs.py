@@ -35,7 +35,8 @@ def reads_of_jobs(server):
 
 
 def build_at(workspace, moment, *selection):
-    return workspace.build(*selection or HISTORY, "--vars", json.dumps({"ledger_as_of": moment}))
+    workspace.configure(as_of=moment)
+    return workspace.build(*selection or HISTORY)
 
 
 def sightings(server):
