@@ -14,7 +14,7 @@ from runner.catalog.shapes import parse_during_build
 from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.profiles import Target
-from runner.project import PROJECT_DIR
+from runner.project import PROJECT_DIR, default_settings
 from runner.settings import STORED_SETTINGS
 from runner.warehouses.duckdb import ENGINE_SETTINGS
 
@@ -74,9 +74,13 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
 
 def _read_vars(text: str) -> dict[str, Any]:
     try:
-        return dict(yaml.safe_load(text))
+        variables = dict(yaml.safe_load(text))
     except (yaml.YAMLError, TypeError, ValueError) as error:
         raise BadInput("--vars must be a YAML mapping, as in '{key: value}'") from error
+    known = [f"ledger_{key}" for key in default_settings()]
+    if unknown := [name for name in variables if name not in known]:
+        raise BadInput(f"--vars: unknown var `{unknown[0]}` (known: {', '.join(known)})")
+    return variables
 
 
 def _write_profile(target: Target, folder: Path) -> Path:
