@@ -12,11 +12,13 @@ from runner.demo.generate import generate
 from runner.demo.scenario import Scenario
 from runner.project import PROJECT_DIR, default_settings, gold_tables
 from runner.settings import load_settings
-from support.contracts import create_gold_tables
+from support.gold import gold_in_bigquery
 from support.rows import job
 from support.workspace import Workspace
 
-PAGES = {path: path.read_text() for path in [*PROJECT_DIR.glob("*.md"), *PROJECT_DIR.glob("docs/*.md")]}
+PAGES = {
+    path: path.read_text() for path in [*PROJECT_DIR.glob("*.md"), *PROJECT_DIR.glob("docs/*.md")]
+}
 # These need Google or a file of the reader's, so only their options are checked here.
 NOT_RUN = re.compile(r"projects/|^dataform|^migrate \S|^check contracts")
 EXPECTED_TO_FAIL = {"check standards"}
@@ -35,7 +37,8 @@ COMMANDS = sorted(
     }
 )
 QUERIES = [
-    re.sub(r"(?<=from )(analytics_ledger\.)?(?=ledger_)", "{dataset}.", block) for block in blocks("sql")
+    re.sub(r"(?<=from )(analytics_ledger\.)?(?=ledger_)", "{dataset}.", block)
+    for block in blocks("sql")
     if block.startswith("select")
 ]
 
@@ -70,7 +73,7 @@ def test_each_query_has_an_answer(company, query):
 
 
 def test_each_query_is_valid_googlesql(bigquery):
-    create_gold_tables(bigquery)
+    gold_in_bigquery(bigquery, {})
     for query in QUERIES:
         assert bigquery.query(query.replace("{dataset}", "analytics_ledger")) == []
 
@@ -80,7 +83,10 @@ def test_each_example_of_settings_is_valid(workspace):
     examples = [example for example in examples if "packages" not in example]
     assert len(examples) > 5
     for example in examples:
-        keys = {key.removeprefix("ledger_"): value for key, value in example.get("vars", example).items()}
+        keys = {
+            key.removeprefix("ledger_"): value
+            for key, value in example.get("vars", example).items()
+        }
         load_settings(workspace.write("ledger.yml", yaml.safe_dump(keys)))
 
 
@@ -103,5 +109,7 @@ def test_each_link_leads_somewhere():
             linked = (page.parent / name).resolve() if name else page
             assert linked.exists(), (page.name, name)
             headings = re.findall(r"^#+ (.*)", PAGES.get(linked, ""), re.M)
-            slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            slugs = [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
             assert not anchor or anchor in slugs, (page.name, name, anchor)

@@ -76,7 +76,10 @@ def test_a_dbt_var_is_stored_like_a_setting(workspace):
     misspelt = "{ledger_teams: [{name: a, user: [x]}]}"
     refused = workspace.run("build", *JOBS_ONLY, "--vars", misspelt, expect=1)
     assert "ledger_teams.0: unknown key `user`" in refused.stderr
-    assert "unknown var `ledger_team`" in workspace.run("build", "--vars", "{ledger_team: []}", expect=2).stderr
+    assert (
+        "unknown var `ledger_team`"
+        in workspace.run("build", "--vars", "{ledger_team: []}", expect=2).stderr
+    )
 
 
 @pytest.mark.parametrize(
