@@ -34,6 +34,9 @@
     }) }}
 {% endmacro %}
 
+{# JOBS_BY_USER hides everyone else's queries, so by it nothing can be called unused. #}
+{% macro sees_every_job() %} {{ return(bq_ledger.setting("jobs_view") != "JOBS_BY_USER") }} {% endmacro %}
+
 {% macro days_a_month() %} {{ return(30) }} {% endmacro %}
 
 {# Work that has not run in the window's last week is taken as dealt with. #}

@@ -172,6 +172,7 @@ def changes():
         *model("grown", tib=step(14, 1, 4), rows=step(14, 1000, 4000)),
         *model("growing", tib=step(14, 1, 2), seconds=step(14, 300, 600)),
         *model("spiky", tib=lambda day: 9 if day == 27 else 1),
+        *model("patchy", days=[*range(5), *range(14, 28)]),
         *model("repriced", location="us-east1"),
         *model("skewed", slot_hours=step(14, 100, 200), seconds=step(14, 300, 600), **RESERVED),
         *model("waiting", seconds=step(14, 300, 600)),
@@ -187,6 +188,8 @@ def changes():
 
 def ingest_waste(workspace):
     used = {"idle:US.main": 15, "busy:US.main": 51, "committed:US.main": 15}
+    # No job was read in this location, which does not show that none ran.
+    unwatched = [row for day in DAYS for row in timeline("far:asia-east1.main", noon(day))]
     slots = [
         reserved(f"slots{next(_IDS)}", name, "data", hours, noon(day), 1)
         | {"user_email": "slots@example.com"}
@@ -203,6 +206,7 @@ def ingest_waste(workspace):
         jobs=[*rebuilds(), *unused(), *guards(), *queries(), *changes(), *slots],
         manifest=manifest([*tests, busy_view]),
         minutes=[row for name in used for day in DAYS for row in timeline(name, noon(day))],
+        unwatched=[row | {"location": "asia-east1"} for row in unwatched],
         commitments=[commitment("committed", 100)],
         usage=[usage(f"shop.{name}.rows", active=31_000) for name in ("logs", "images")],
         sizes=[size("shop.logs.rows", 31_000, 3_100), size("shop.images.rows", 31_000, 13_000)],

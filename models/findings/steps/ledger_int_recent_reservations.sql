@@ -4,11 +4,13 @@
 
 with
     shares as (
+        -- Each team's row repeats the day's hours.
         select *, timeline_hours / count(*) over (partition by billing_date, reservation_id) as hours
         from {{ ref("bq_ledger", "ledger_int_capacity_shares") }}
         where
             billing_date between {{ window.first_date }} and {{ window.last_date }}
             and timeline_hours > 0
+            and {{ bq_ledger.sees_every_job() }}
             -- On a day whose jobs were not read, every slot looks idle.
             and location || cast(billing_date as string) in (
                 select location || cast(billing_date as string)

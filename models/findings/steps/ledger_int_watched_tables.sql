@@ -76,7 +76,4 @@ select
     coalesce(read_counts.read_count, 0) as read_count
 from builds
 left join read_counts using (subject)
-where
-    builds.watched_days >= {{ bq_ledger.finding_setting("unused_days") }}
-    -- That view hides everyone else's queries.
-    and {{ bq_ledger.setting("jobs_view") != "JOBS_BY_USER" }}
+where builds.watched_days >= {{ bq_ledger.finding_setting("unused_days") }} and {{ bq_ledger.sees_every_job() }}

@@ -1,26 +1,32 @@
 {{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
 
 {%- set window = bq_ledger.findings_window() %}
+{%- set in_history = "billing_date between %s and %s and %s" % (window.history_date, window.last_date, window.is_long_enough) %}
+{%- set run_count = "count(distinct case when not is_wasted then coalesce(run_id, parent_job_id, job_id) end)" %}
 
 with
     jobs as (
         select
             *,
             {{ bq_ledger.work_columns() }},
-            coalesce(parent_job_id, job_id) as attempt_id,
             statement_type in ('MERGE', 'INSERT', 'UPDATE', 'DELETE') as is_dml,
-            -- A temporary table on the way to the real one.
+            -- A temporary table on the way to the real one; null where no table is written.
             {{ bq_ledger.matches("destination_table", "_(?:dbt|df)_te?mp") }} as is_staging
         from {{ ref("bq_ledger", "ledger_jobs") }}
-        where billing_date between {{ window.history_date }} and {{ window.last_date }} and {{ window.is_long_enough }}
+        where {{ in_history }} and pricing_model not in ('script', 'unfinished') and cache_hit is not true
     ),
 
-    failed_scripts as (select project_id, location, job_id as parent_job_id from jobs where is_error and pricing_model = 'script'),
+    failed_jobs as (
+        select project_id, location, job_id, run_id, node_id, end_time
+        from {{ ref("bq_ledger", "ledger_jobs") }}
+        where {{ in_history }} and is_error
+    ),
+
+    failed_scripts as (select project_id, location, job_id as parent_job_id from failed_jobs),
 
     failed_nodes as (
         select run_id, node_id, max(end_time) as failure_time
-        from jobs
-        where is_error and run_id is not null and node_id is not null
+        from failed_jobs
         group by run_id, node_id
     ),
 
@@ -34,7 +40,6 @@ with
         from jobs
         left join failed_scripts using (project_id, location, parent_job_id)
         left join failed_nodes using (run_id, node_id)
-        where jobs.pricing_model not in ('script', 'unfinished') and jobs.cache_hit is not true
     )
 
 select
@@ -54,10 +59,8 @@ select
     max(error_reason) as error_reason,
 
     -- The rest describes the runs that succeeded.
-    count(distinct case when not is_wasted then coalesce(run_id, attempt_id) end) as run_count,
-    count(distinct case
-        when not is_wasted and destination_table is not null then coalesce(run_id, attempt_id)
-    end) as build_count,
+    {{ run_count }} as run_count,
+    least({{ run_count }}, {{ bq_ledger.count_if("not is_wasted and not is_staging") }}) as build_count,
     coalesce(sum(case when not is_wasted then cost_usd end), 0) as useful_usd,
     coalesce(sum(case when not is_wasted and pricing_model = 'capacity' then cost_usd end), 0) as capacity_usd,
     sum(case when not is_wasted then cast(coalesce(total_bytes_processed, total_bytes_billed) as float64) end) as bytes,
