@@ -29,7 +29,9 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     start = _best_seconds(company, "-c", "pass")
     month = f"{scenario.date_of(scenario.days - 1):%Y-%m}"
     for command in ["why", f"why --period {month}", "show nodes", "show findings", "show jobs"]:
-        yield Figure(f"`{command}` beyond Python's start, {size}", seconds(command) - start, "s", at_most=1)
+        yield Figure(
+            f"`{command}` beyond Python's start, {size}", seconds(command) - start, "s", at_most=1
+        )
     yield Figure("`report`", seconds("report"), "s", at_most=5)
     megabytes = (company / "ledger-report.html").stat().st_size / 1e6
     yield Figure("The report's file", megabytes, "MB", at_most=10)

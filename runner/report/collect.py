@@ -25,9 +25,9 @@ class Limits:
 
     teams: int = 60
     nodes: int = 6_000
-    histories: int = 1_200
+    histories: int = 1_000
     runs: int = 3_000
-    tasks: int = 24_000
+    tasks: int = 20_000
     causes: int = 4_000
     findings: int = 600
     places: int = 200  # Each of datasets, reservations and projects.

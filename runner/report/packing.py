@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import pyarrow as pa
@@ -38,17 +39,15 @@ def _pack_column(
         strings = values.cast(pa.string()).to_pylist()
         if name in _PROSE_COLUMNS:
             strings = map(_clipped, strings)
-        return {"texts": [texts.setdefault(text, len(texts)) for text in strings]}
+        places = [texts.setdefault(text, len(texts)) for text in strings]
+        # Sorted rows repeat a text or go on to the next, so the steps between places are short.
+        return {"steps": [place - before for before, place in pairwise([0, *places])]}
     if pa.types.is_timestamp(kind):
         seconds = pc.divide(values.cast(pa.int64()), 1_000_000)
         first = pc.min(seconds).as_py() or 0
         return {"since": first, "values": pc.subtract(seconds, first).to_pylist()}
-    numbers = values.cast(pa.float64(), safe=False).to_pylist()
-    return {"values": [None if number is None else _short(number) for number in numbers]}
-
-
-def _short(number: float) -> float:
-    return int(number) if number.is_integer() else round(number, _DECIMALS)
+    numbers = pc.round(values.cast(pa.float64(), safe=False), _DECIMALS).to_pylist()
+    return {"values": [int(n) if n is not None and n.is_integer() else n for n in numbers]}
 
 
 def _clipped(text: str | None) -> str | None:

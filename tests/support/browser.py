@@ -19,7 +19,7 @@ _FLAGS = [
 ]
 # The page draws when its address changes, and a listener added later is called later.
 _AFTER_DRAWING = """() => {
-    window.drawn = new Promise((done) => addEventListener("hashchange", () => setTimeout(done), {once: true}));
+    window.drawn = new Promise((done) => addEventListener("hashchange", () => setTimeout(done)));
 }"""
 
 
@@ -31,7 +31,9 @@ def chromium():
             "no chromium or google-chrome on PATH"
         )
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield browser
+        browser.close()
 
 
 class Reader:
@@ -98,9 +100,10 @@ class Reader:
         return total
 
     def plotted(self):
-        """The first chart's series, as Plotly holds them."""
-        script = "(chart) => Object.fromEntries(chart.data.map(({name, y}) => [name, y]))"
-        return self.page.locator(".chart").first.evaluate(script)
+        """The first chart's bars, as Plotly holds them."""
+        script = "(chart) => chart.data.map(({type, name, y}) => ({type, name, y}))"
+        traces = self.page.locator(".chart").first.evaluate(script)
+        return {trace["name"]: trace["y"] for trace in traces if trace["type"] == "bar"}
 
     def overflow(self):
         """How many pixels the page, or any table on it, can be scrolled sideways."""

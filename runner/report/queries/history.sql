@@ -15,4 +15,7 @@ with
 
     dearest as (select subject from turns group by subject order by min(turn), subject limit {{ limits.histories }})
 
-select subject, team, billing_date as day, usd from days where subject in (select subject from dearest)
+select subject, team, billing_date as day, usd
+from days
+where subject in (select subject from dearest)
+order by 1, 2, 3

@@ -55,3 +55,4 @@ select
     nodes.owner
 from folded
 left join {{ gold("nodes") }} as nodes on folded.tool = nodes.tool and folded.node_id = nodes.node_id
+order by 1 nulls last, 2 nulls last

@@ -2,7 +2,15 @@
 with
     tasks as (
         select
-            *,
+            run_id,
+            node_id,
+            team,
+            outcome,
+            error_message,
+            start_time,
+            duration_seconds,
+            row_count,
+            cost_usd,
             outcome in ('failed', 'warned', 'cancelled') as is_problem,
             row_number() over (
                 partition by node_id order by run_date desc, start_time desc nulls last, run_id
@@ -27,7 +35,7 @@ select
     outcome,
     error_message,
     start_time,
-    round(duration_seconds, 1) as seconds,
+    round(duration_seconds, case when duration_seconds < 10 then 1 else 0 end) as seconds,
     row_count,
     cost_usd as usd,
     1 as folded_count
@@ -48,3 +56,4 @@ select
 from ranked
 where not is_listed
 group by 1, 3, 4
+order by 1, 2 nulls last, 3 nulls last

@@ -1,11 +1,15 @@
 // Draw the page that the address names, with the navigation and filters around it.
 
-const NAVIGATION = "overview changes findings nodes runs capacity chargeback dictionary trust".split(" ");
+const NAVIGATION =
+  "overview changes findings nodes runs capacity chargeback dictionary trust".split(" ");
 const main = document.getElementById("page");
 const darkByDefault = matchMedia("(prefers-color-scheme: dark)");
 
 function filters(page, view) {
-  const teamChoices = [["", "All teams"], ...[...teams].sort(compareText).map((team) => [team, team])];
+  const teamChoices = [
+    ["", "All teams"],
+    ...[...teams].sort(compareText).map((team) => [team, team]),
+  ];
   const periods = facts.periods.map((days) => [days, `${days} days`]);
   return el(
     ".filters",
@@ -17,7 +21,9 @@ function filters(page, view) {
 
 function gettingStarted() {
   const step = (name, text) => el("li", command(`bq-ledger ${name}`), el("span", text));
-  const action = data.tables.length > 0 && more({ page: "dictionary" }, `See its ${counted(data.tables.length, "table")}`);
+  const action =
+    data.tables.length > 0 &&
+    more({ page: "dictionary" }, `See its ${counted(data.tables.length, "table")}`);
   return card(
     { title: "This ledger has no jobs yet", note: "Three commands fill this page.", action },
     el(
@@ -26,7 +32,12 @@ function gettingStarted() {
       step("build", "prices each job and attributes it."),
       step("report", "writes this page again."),
     ),
-    footnote(command("bq-ledger doctor"), " checks credentials and grants, and ", command("bq-ledger demo"), " shows a full report on synthetic data."),
+    footnote(
+      command("bq-ledger doctor"),
+      " checks credentials and grants, and ",
+      command("bq-ledger demo"),
+      " shows a full report on synthetic data.",
+    ),
   );
 }
 
@@ -37,7 +48,11 @@ function draw() {
   const { title, note, lead, content } = isEmpty ? { content: gettingStarted() } : page.draw(view);
   const section = page.under ?? view.page;
   const tab = (name) =>
-    el("a", { href: address({ page: name }), "aria-current": name === section && "page" }, inWords(name));
+    el(
+      "a",
+      { href: address({ page: name }), "aria-current": name === section && "page" },
+      inWords(name),
+    );
   const heading = title ?? inWords(section);
   const focused = document.activeElement.id;
 
@@ -72,7 +87,8 @@ fill(
   document.getElementById("footer"),
   `Written ${longDay(facts.written_at)}, ${clock(facts.written_at)} UTC, from ${facts.dataset}. `,
   "Amounts are in US dollars, days are Pacific as Google bills them, and times are UTC.",
-  teams.includes(OTHER_TEAMS) && ` Teams beyond the ${facts.limits.teams} dearest are summed as “${OTHER_TEAMS}”.`,
+  teams.includes(OTHER_TEAMS) &&
+    ` Teams beyond the ${facts.limits.teams} dearest are summed as “${OTHER_TEAMS}”.`,
 );
 document.getElementById("theme").addEventListener("click", () => {
   setTheme(document.documentElement.dataset.theme !== "dark");

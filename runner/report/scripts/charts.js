@@ -2,13 +2,17 @@
 
 const cssValue = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 
-/** Plotly reads tags, entities and %{…} in its labels. */
-const plainLabel = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+/** Plotly reads tags, entities, %{…} and $…$ in its labels. */
+const plainLabel = (text) => text.replace(/[&<>%$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const clipped = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 const isNarrow = () => matchMedia("(max-width: 720px)").matches;
 
 function chart({ label, height, traces, layout, onPick }) {
-  const element = el(".chart", { role: "img", "aria-label": label, style: { height: `${height}px` } });
+  const element = el(".chart", {
+    role: "img",
+    "aria-label": label,
+    style: { height: `${height}px` },
+  });
   const axis = { fixedrange: true, automargin: true, zeroline: false, gridcolor: cssValue("line") };
   const themed = {
     margin: { l: 0, r: 8, t: 8, b: 0, pad: 6 },
@@ -23,6 +27,7 @@ function chart({ label, height, traces, layout, onPick }) {
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",
     showlegend: false,
+    legend: { traceorder: "reversed" }, // The hover label lists series as they are stacked.
     dragmode: false,
     ...layout,
     xaxis: { ...axis, ...layout.xaxis },
@@ -40,7 +45,24 @@ function chart({ label, height, traces, layout, onPick }) {
 const moneyAxis = (largest) => ({ tickformat: largest < 5 ? "$,.2~f" : "$,.0f", nticks: 6 });
 
 function legend(series) {
-  return el(".legend", series.map(({ name, colour }) => el("span", swatch(colour), name)));
+  return el(
+    ".legend",
+    series.map(({ name, colour }) => el("span", swatch(colour), name)),
+  );
+}
+
+/** Draws nothing, and adds each day's total to the hover label. */
+function totalTrace(days, series) {
+  const totals = days.map((_, index) => sum(series, ({ values }) => values[index]));
+  return {
+    type: "scatter",
+    mode: "none",
+    name: "Total",
+    x: days,
+    y: totals,
+    customdata: totals.map((usd) => plainLabel(money(usd))),
+    hovertemplate: "<b>%{customdata}</b>",
+  };
 }
 
 /** Bars by day. Each series is {name, colour, values}. */
@@ -54,6 +76,7 @@ function dailyChart(label, days, series, { height = 250, barmode = "relative", o
     hovertemplate: "%{customdata}",
     marker: { color: cssValue(colour), line: { width: 0 } },
   }));
+  if (barmode === "relative" && series.length > 1) traces.push(totalTrace(days, series));
   // A short history takes a week's width, so that one day is not one huge bar.
   const span = Math.max(7, days.length);
   const end = Date.parse(days.at(-1)) + DAY_MS / 2;
@@ -72,7 +95,10 @@ function dailyChart(label, days, series, { height = 250, barmode = "relative", o
       showgrid: false,
       showspikes: false,
     },
-    yaxis: { ...moneyAxis(Math.max(...series.flatMap(({ values }) => values))), rangemode: "tozero" },
+    yaxis: {
+      ...moneyAxis(Math.max(...series.flatMap(({ values }) => values))),
+      rangemode: "tozero",
+    },
   };
   const pick = onPick && ((point) => onPick(days[point.pointIndex]));
   return chart({ label, height, traces, layout, onPick: pick });
@@ -100,21 +126,33 @@ function barsChart(label, bars, { xaxis, rowHeight, onPick }) {
     y: places,
     x: bars.map(({ length }) => length),
     base: bars.map(({ from }) => from),
-    hovertext: bars.map(({ hover }) => hover.map((line) => plainLabel(clipped(line, 70))).join("<br>")),
+    hovertext: bars.map(({ hover }) =>
+      hover.map((line) => plainLabel(clipped(line, 70))).join("<br>"),
+    ),
     hoverinfo: "text",
-    marker: { color: bars.map(({ colour }) => cssValue(colour)), cornerradius: 2, line: { width: 0 } },
+    marker: {
+      color: bars.map(({ colour }) => cssValue(colour)),
+      cornerradius: 2,
+      line: { width: 0 },
+    },
   };
   const yaxis = {
     range: [Math.max(bars.length, MIN_BARS) - 0.5, -0.5],
     tickvals: places,
-    ticktext: bars.map((bar) => plainLabel(clipped(bar.label, isNarrow() ? 22 : 48))),
-    showgrid: false,
+    ticktext: bars.map((bar) => plainLabel(bar.label)),
+    griddash: "dot",
   };
   return chart({
     label,
     height: Math.max(bars.length, MIN_BARS) * rowHeight + 36,
     traces: [trace],
-    layout: { margin: { l: 0, r: 20, t: 4, b: 32, pad: 6 }, bargap: 0.36, hovermode: "y", xaxis: { showspikes: false, ...xaxis }, yaxis },
+    layout: {
+      margin: { l: 0, r: 20, t: 4, b: 32, pad: 6 },
+      bargap: 0.36,
+      hovermode: "y",
+      xaxis: { showspikes: false, ...xaxis },
+      yaxis,
+    },
     onPick: onPick && ((point) => onPick(point.pointIndex)),
   });
 }

@@ -6,8 +6,9 @@ const DAY_MS = 86_400_000;
 const OTHER_TEAMS = "other teams";
 const LINES = ["on_demand", "capacity_used", "capacity_idle", "storage"];
 
-function unpackColumn({ texts, since, values }) {
-  if (texts) return texts.map((index) => packed.texts[index]);
+function unpackColumn({ steps, since, values }) {
+  let place = 0;
+  if (steps) return steps.map((step) => packed.texts[(place += step)]);
   if (since === undefined) return values;
   return values.map((seconds) => (seconds === null ? null : (since + seconds) * 1000));
 }

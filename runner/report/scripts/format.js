@@ -17,7 +17,8 @@ const clock = dateFormat({ hour: "2-digit", minute: "2-digit" });
 
 const moment = (time) => (time === null ? NOTHING : `${shortDay(time)}, ${clock(time)}`);
 const count = (number) => (number === null ? NOTHING : whole(number));
-const counted = (number, noun, plural = `${noun}s`) => `${whole(number)} ${number === 1 ? noun : plural}`;
+const counted = (number, noun, plural = `${noun}s`) =>
+  `${whole(number)} ${number === 1 ? noun : plural}`;
 const cents = (usd) => `${usd <= -0.005 ? "−" : ""}$${twoDecimals(Math.abs(usd))}`;
 
 /** Cents are shown where they matter: under $100. */
@@ -62,12 +63,16 @@ const WORDS = new Map([
 
 /** One of the ledger's own codes, such as a tool or a kind of finding, in words. */
 function inWords(code) {
-  const words = code.toLowerCase().replaceAll("_", " ").replace(/\bci\b/, "CI");
+  const words = code
+    .toLowerCase()
+    .replaceAll("_", " ")
+    .replace(/\bci\b/, "CI");
   return WORDS.get(code) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** A node's name without its kind, package and hash, or without its project and dataset. */
+/** A node without its package or dataset, and a query shape without most of its hash. */
 function shortName(subject) {
+  if (/^[0-9a-f]{32,}$/.test(subject)) return `Query ${subject.slice(0, 8)}`;
   const dbtNode = /^(?:model|seed|snapshot|test|unit_test|source|operation)\.[^.]+\.([^@]+)$/;
   const name = subject.match(dbtNode)?.[1].replace(/\.[0-9a-f]{10}$/, "");
   const isAction = nodesBySubject.get(subject)?.[0].tool === "dataform" && !subject.includes("@");

@@ -38,7 +38,9 @@ function table(rows, columns, { sortBy, ascending = false, search, tools, pageSi
   function heading(column) {
     const onclick = () =>
       update({ column, ascending: column === state.column ? !state.ascending : !column.number });
-    const label = column.value ? el("button", { type: "button", onclick }, column.label) : column.label;
+    const label = column.value
+      ? el("button", { type: "button", onclick }, column.label)
+      : column.label;
     return el(`th${cellClasses(column)}`, { scope: "col" }, label);
   }
 
@@ -46,18 +48,29 @@ function table(rows, columns, { sortBy, ascending = false, search, tools, pageSi
     const content = ({ cell, number, get }) =>
       cell ? cell(row, state.words) : number ? number(get(row)) : (get(row) ?? NOTHING);
     const zero = ({ number, get }) => (number && !get(row) ? ".muted" : "");
-    return el("tr", columns.map((column) => el(`td${cellClasses(column)}${zero(column)}`, content(column))));
+    return el(
+      "tr",
+      columns.map((column) => el(`td${cellClasses(column)}${zero(column)}`, content(column))),
+    );
   }
 
   function totalRow(found) {
     const content = ({ total, number, get }, index) =>
-      total ? number(sum(found, get)) : index === 0 && (found.length > state.shown ? `Total of all ${count(found.length)}` : "Total");
-    return el("tr", columns.map((column, index) => el(`td${cellClasses(column)}`, content(column, index))));
+      total
+        ? number(sum(found, get))
+        : index === 0 &&
+          (found.length > state.shown ? `Total of all ${count(found.length)}` : "Total");
+    return el(
+      "tr",
+      columns.map((column, index) => el(`td${cellClasses(column)}`, content(column, index))),
+    );
   }
 
   const oninput = ({ target }) =>
     update({ words: target.value.toLowerCase().split(/\s+/).filter(Boolean), shown: pageSize });
-  const box = search && el("input", { type: "search", placeholder: search.label, "aria-label": search.label, oninput });
+  const box =
+    search &&
+    el("input", { type: "search", placeholder: search.label, "aria-label": search.label, oninput });
   fill(head, columns.map(heading));
   update({});
   return [
@@ -92,5 +105,18 @@ function sorted(rows, { column, ascending }) {
 }
 
 const teamColumn = { label: "Team", value: "team", cell: (row) => teamLink(row.team), wide: true };
-const moneyColumn = (label, value, options) => ({ label, value, number: money, total: true, ...options });
-const countColumn = (label, value, options) => ({ label, value, number: count, total: true, wide: true, ...options });
+const moneyColumn = (label, value, options) => ({
+  label,
+  value,
+  number: money,
+  total: true,
+  ...options,
+});
+const countColumn = (label, value, options) => ({
+  label,
+  value,
+  number: count,
+  total: true,
+  wide: true,
+  ...options,
+});

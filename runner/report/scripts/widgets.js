@@ -20,7 +20,10 @@ function figures(...items) {
 /** Label and value pairs. Those with no value are left out. */
 function properties(pairs) {
   const known = Object.entries(pairs).filter(([, value]) => value);
-  return el("dl.properties", known.map(([name, value]) => [el("dt", name), el("dd", value)]));
+  return el(
+    "dl.properties",
+    known.map(([name, value]) => [el("dt", name), el("dd", value)]),
+  );
 }
 
 /** Links that choose one value of a part of the address. `choices` holds [value, label] pairs. */
@@ -49,7 +52,9 @@ function trend(now, before) {
 
 /** How an amount compares with that of the period before, where the ledger has one. */
 function periodTrend(view, now, before) {
-  return isComparable(view) ? [trend(now, before), ` vs previous ${view.days} days`] : "Too little history to compare";
+  return isComparable(view)
+    ? [trend(now, before), ` vs prior ${view.days} days`]
+    : "Too little history to compare";
 }
 
 const TONES = new Map([
@@ -60,7 +65,8 @@ const TONES = new Map([
   ["running", "accent"],
 ]);
 const badge = (text, tone = "plain") => el(`span.badge.${tone}`, text);
-const status = (code) => el(`span.status.${TONES.get(code.toLowerCase()) ?? "plain"}`, inWords(code));
+const status = (code) =>
+  el(`span.status.${TONES.get(code.toLowerCase()) ?? "plain"}`, inWords(code));
 
 // A colour is the name of a CSS variable, so that it follows the theme.
 const SERIES_COLOURS = 7;
@@ -108,7 +114,11 @@ function sparkline(values, colour) {
     return `M${((index + 0.5) * step).toFixed(1)} ${height}v-${tall}`;
   });
   const stroke = { stroke: `var(--${colour})`, "stroke-width": Math.min(8, step * 0.68) };
-  return svg("svg", { width, height, "aria-hidden": true }, svg("path", { d: path.join(""), ...stroke }));
+  return svg(
+    "svg",
+    { width, height, "aria-hidden": true },
+    svg("path", { d: path.join(""), ...stroke }),
+  );
 }
 
 /** A short list. Each item is {title, note, value, valueNote}. */

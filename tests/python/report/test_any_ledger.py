@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import date, datetime
+from itertools import accumulate
 
 import pytest
 
@@ -155,7 +156,7 @@ def test_a_wordy_ledger_lists_less_to_stay_under_ten_megabytes(workspace):
     assert path.stat().st_size < 10_000_000
     data = embedded(path)
     assert data["tables"]["tables"]["column_count"]["values"] == [7_001]
-    assert 1_000 < len(data["tables"]["columns"]["column_name"]["texts"]) < 7_001
+    assert 1_000 < len(data["tables"]["columns"]["column_name"]["steps"]) < 7_001
 
 
 def test_bigquery_gives_the_same_report_as_duckdb(workspace, bigquery):
@@ -164,8 +165,8 @@ def test_bigquery_gives_the_same_report_as_duckdb(workspace, bigquery):
         tables = {}
         for name, table in data["tables"].items():
             columns = [
-                [data["texts"][n] for n in column["texts"]]
-                if "texts" in column
+                [data["texts"][n] for n in accumulate(column["steps"])]
+                if "steps" in column
                 else column["values"]
                 for column in table.values()
             ]

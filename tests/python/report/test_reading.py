@@ -65,7 +65,9 @@ def company(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def opened(company, browser):
-    return Reader(browser, company.folder / "ledger-report.html")
+    """Read abroad, where neither the zone nor the locale may change a figure."""
+    abroad = {"locale": "de-DE", "timezone_id": "Pacific/Kiritimati", "color_scheme": "dark"}
+    return Reader(browser, company.folder / "ledger-report.html", **abroad)
 
 
 @pytest.fixture
@@ -76,7 +78,7 @@ def report(opened):
 
 def test_the_overview_says_what_was_spent_and_why_it_rose(report):
     figures = report.figures()
-    assert figures["Spend in 15 days"] == "$706"  # 15 × 43.75 + 50, without the day in progress.
+    assert figures["Spend in 15 days"] == "$706"  # 15 * 43.75 + 50, without the day in progress.
     assert figures["Spend on Thu 15 Jan"] == "$93.75"
     assert "cost $50.00 more than Thu 8 Jan, led by orders (finance)" in report.text(".lead")
     assert report.plotted() == {"growth": [25] * 15, "finance": [18.75] * 14 + [68.75]}
@@ -86,7 +88,7 @@ def test_the_overview_says_what_was_spent_and_why_it_rose(report):
     assert report.plotted()["dbt"] == [18.75] * 14 + [68.75]
     report.follow("7 days")
     assert report.figures()["Spend in 7 days"] == "$356"
-    assert "+16% vs previous 7 days" in report.text(".figures")  # 356.25 against 306.25.
+    assert "+16% vs prior 7 days" in report.text(".figures")  # 356.25 against 306.25.
 
     with report.moving():
         report.page.locator(".chart .bars path").last.click(force=True)
@@ -111,6 +113,7 @@ def test_from_a_team_to_a_node_to_a_run_and_back(report):
     assert "configured to fail" in report.card("Errors").inner_text()
     labels = report.page.locator(".chart .ytick").all_text_contents()
     assert labels == ["orders", "refunds", "unique_orders"]
+    assert "20:02" in report.text(".chart")
     starts = [bar.bounding_box()["x"] for bar in report.page.locator(".chart .bars path").all()]
     assert starts[1] - starts[0] == pytest.approx(starts[2] - starts[1], abs=1)
     assert starts[1] - starts[0] > 100
@@ -158,11 +161,7 @@ def test_the_dictionary_finds_a_table_by_a_column_and_says_whom_to_ask(report):
     assert report.column("Reader", report.card("Recent readers")) == [ANALYST]
 
 
-def test_it_follows_the_theme_and_not_the_zone_or_locale(company, read):
-    abroad = {"locale": "de-DE", "timezone_id": "Pacific/Kiritimati", "color_scheme": "dark"}
-    report = read(company.folder / "ledger-report.html", **abroad)
-    assert report.figures()["Spend on Thu 15 Jan"] == "$93.75"
-
+def test_page_and_charts_follow_the_theme(report):
     def lightness(selector, name):
         script = f"(one) => getComputedStyle(one).{name}.match(/\\d+/g).map(Number)"
         return sum(report.page.locator(selector).first.evaluate(script))
@@ -171,8 +170,6 @@ def test_it_follows_the_theme_and_not_the_zone_or_locale(company, read):
     report.page.get_by_label("Switch between light and dark").click()
     light = lightness(".card", "backgroundColor"), lightness(".ytick text", "fill")
     assert dark[0] < light[1] < dark[1] < light[0]
-    report.visit("run", id="run-15")
-    assert "20:02" in report.text(".chart")
 
 
 def test_what_is_cut_is_said_and_still_sums(company, read, monkeypatch):
@@ -188,8 +185,8 @@ def test_what_is_cut_is_said_and_still_sums(company, read, monkeypatch):
     assert report.total("Cost") == "$706"
     assert "the latest 2 of 16 runs" in report.visit("runs").text()
     report.visit("run", id="run-15")
-    assert report.column("Task") == ["2 other tasks", "unique_orders"]
-    assert report.total("Cost") == "$68.75"
+    assert report.column("Task", report.card("Tasks")) == ["2 other tasks", "unique_orders"]
+    assert report.total("Cost", report.card("Tasks")) == "$68.75"
     assert "1 of 2 tables" in report.visit("dictionary").text()
     assert report.visit("chargeback").total("Amount", report.card("By team")) == "$750.00"
     assert "not listed here" in report.visit("node", id=ORDERS).text()

@@ -17,14 +17,28 @@ function changeOn(day, view) {
 }
 
 const noComparison = () =>
-  empty("No change to explain", "A day is set against the same weekday before it. That takes eight days of history, with spend on both days.");
+  empty(
+    "No change to explain",
+    "A day is set against the same weekday before it. That takes eight days of history, with spend on both days.",
+  );
 
 function kindsChart(causes) {
   let reached = 0;
-  const step = (label, from, usd, colour) => ({ label, from, length: usd, colour, hover: [label, signedMoney(usd)] });
+  const step = (label, from, usd, colour) => ({
+    label,
+    from,
+    length: usd,
+    colour,
+    hover: [label, signedMoney(usd)],
+  });
   const bars = totalsBy(causes, "kind").map(({ name, usd }) => {
     reached += usd;
-    return step(`${inWords(name)}  ${signedMoney(usd)}`, reached - usd, usd, usd > 0 ? "up-fill" : "down-fill");
+    return step(
+      `${inWords(name)}  ${signedMoney(usd)}`,
+      reached - usd,
+      usd,
+      usd > 0 ? "up-fill" : "down-fill",
+    );
   });
   bars.push(step(`Net change  ${signedMoney(reached)}`, 0, reached, "accent"));
   const xaxis = moneyAxis(Math.max(...bars.map(({ length }) => Math.abs(length))));
@@ -32,16 +46,26 @@ function kindsChart(causes) {
 }
 
 function causesTable(causes) {
-  const name = (cause) => (cause.subject ? subjectLink(cause.subject) : folded(cause.folded_count, "cause"));
+  const name = (cause) =>
+    cause.subject ? subjectLink(cause.subject) : folded(cause.folded_count, "cause");
   return table(
     causes,
     [
-      { label: "Subject", value: (cause) => cause.subject && shortName(cause.subject), cell: (cause) => stacked(name(cause), cause.detail) },
+      {
+        label: "Subject",
+        value: (cause) => cause.subject && shortName(cause.subject),
+        cell: (cause) => stacked(name(cause), cause.detail),
+      },
       { label: "Cause", value: "kind", cell: (cause) => badge(inWords(cause.kind)) },
       teamColumn,
       moneyColumn("Change", "usd", { number: change }),
     ],
-    { search: { label: "Search causes", text: (cause) => joined(cause.subject, cause.team, inWords(cause.kind), cause.detail) } },
+    {
+      search: {
+        label: "Search causes",
+        text: (cause) => joined(cause.subject, cause.team, inWords(cause.kind), cause.detail),
+      },
+    },
   );
 }
 
@@ -50,14 +74,23 @@ const chosenDay = (view) => (changeDays.includes(view.day) ? view.day : changeDa
 pages.set("changes", {
   filters: ["team"],
   controls: (view) =>
-    changeDays.length > 0 && picker("day", "Day", chosenDay(view), changeDays.map((day) => [day, weekday(day)])),
+    changeDays.length > 0 &&
+    picker(
+      "day",
+      "Day",
+      chosenDay(view),
+      changeDays.map((day) => [day, weekday(day)]),
+    ),
   draw(view) {
     const day = chosenDay(view);
     if (!day) return { content: card({}, noComparison()) };
     const { against, usd, causes } = changeOn(day, view);
     const [now, before] = [spentOn(day, view), spentOn(against, view)];
     const byTeam = totalsBy(causes, "team").map(({ name, usd }) => ({ team: name, usd }));
-    const teamColumns = [{ ...teamColumn, wide: false }, moneyColumn("Change", "usd", { number: change, total: false })];
+    const teamColumns = [
+      { ...teamColumn, wide: false },
+      moneyColumn("Change", "usd", { number: change, total: false }),
+    ];
     return {
       title: "Why cost changed",
       note: `${weekday(day)} against ${weekday(against)}. The causes sum to the change.`,
@@ -68,11 +101,18 @@ pages.set("changes", {
           { label: "Change", value: change(usd) },
           { label: "In percent", value: trend(now, before) },
         ),
-        !causes.length && card({}, empty("Nothing changed", "The same work cost the same on both days.")),
+        !causes.length &&
+          card({}, empty("Nothing changed", "The same work cost the same on both days.")),
         causes.length > 0 && [
           card({ title: "By kind of cause", span: 8 }, kindsChart(causes)),
-          card({ title: "By team", span: 4 }, table(byTeam, teamColumns, { sortBy: "Change", pageSize: 7 })),
-          card({ title: "Causes", note: "Largest first, in either direction" }, causesTable(causes)),
+          card(
+            { title: "By team", span: 4 },
+            table(byTeam, teamColumns, { sortBy: "Change", pageSize: 7 }),
+          ),
+          card(
+            { title: "Causes", note: "Largest first, in either direction" },
+            causesTable(causes),
+          ),
         ],
       ],
     };

@@ -1,11 +1,16 @@
 // What is worth fixing. Cash saved and capacity freed are never added together.
 
 const findingsOf = (view) => largestFirst(ofTeam(data.findings, view));
-const savingOf = (findings, type) => sum(findings.filter(({ saving_type }) => saving_type === type));
-const savingType = ({ usd, saving_type }) => usd > 0 && (saving_type === "capacity" ? "capacity" : "cash");
+const savingOf = (findings, type) =>
+  sum(findings.filter(({ saving_type }) => saving_type === type));
+const savingType = ({ usd, saving_type }) =>
+  usd > 0 && (saving_type === "capacity" ? "capacity" : "cash");
 const bestFixes = (view) =>
-  findingsOf(view).filter(({ subject, saving_type, usd }) => subject && saving_type === "cash" && usd > 0).slice(0, 5);
-const noFindings = () => empty("Nothing to fix", "No rule found anything. Most rules need a few weeks of history.");
+  findingsOf(view)
+    .filter(({ subject, saving_type, usd }) => subject && saving_type === "cash" && usd > 0)
+    .slice(0, 5);
+const noFindings = () =>
+  empty("Nothing to fix", "No rule found anything. Most rules need a few weeks of history.");
 
 function savingFigure(view) {
   const findings = findingsOf(view);
@@ -13,7 +18,10 @@ function savingFigure(view) {
   return {
     label: "Monthly cash to save",
     value: money(savingOf(findings, "cash")),
-    note: freed > 0 ? `and ${money(freed)} of capacity` : counted(sum(findings, "folded_count"), "finding"),
+    note:
+      freed > 0
+        ? `and ${money(freed)} of capacity`
+        : counted(sum(findings, "folded_count"), "finding"),
   };
 }
 
@@ -47,22 +55,44 @@ pages.set("findings", {
     const listed = findings.filter(({ subject }) => subject);
     const kinds = distinct(listed, "kind").sort();
     const kind = kinds.includes(view.kind) ? view.kind : "";
-    const text = (finding) => joined(finding.subject, finding.team, finding.kind && inWords(finding.kind), finding.evidence, finding.action);
+    const text = (finding) =>
+      joined(
+        finding.subject,
+        finding.team,
+        finding.kind && inWords(finding.kind),
+        finding.evidence,
+        finding.action,
+      );
     return {
       title: "What to fix",
       note: "Savings are estimates. Where fixes overlap, each shows what it adds to the larger ones.",
       content: [
         figures(
           { ...savingFigure(view), note: "Comes off the bill" },
-          { label: "Monthly capacity to free", value: money(savingOf(findings, "capacity")), note: "Cash once a reservation shrinks" },
-          { label: "The five best fixes", value: money(sum(bestFixes(view))), note: "Cash each month" },
-          { label: "Findings", value: count(sum(findings, "folded_count")), note: `of ${counted(kinds.length, "kind")}` },
+          {
+            label: "Monthly capacity to free",
+            value: money(savingOf(findings, "capacity")),
+            note: "Cash once a reservation shrinks",
+          },
+          {
+            label: "The five best fixes",
+            value: money(sum(bestFixes(view))),
+            note: "Cash each month",
+          },
+          {
+            label: "Findings",
+            value: count(sum(findings, "folded_count")),
+            note: `of ${counted(kinds.length, "kind")}`,
+          },
         ),
         card(
           {},
           findingsTable(kind ? listed.filter((finding) => finding.kind === kind) : findings, {
             search: { label: "Search findings", text },
-            tools: picker("kind", "Kind", kind, [["", "All kinds"], ...kinds.map((name) => [name, inWords(name)])]),
+            tools: picker("kind", "Kind", kind, [
+              ["", "All kinds"],
+              ...kinds.map((name) => [name, inWords(name)]),
+            ]),
           }),
         ),
       ],

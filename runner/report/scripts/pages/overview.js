@@ -2,9 +2,36 @@
 
 const tools = totalsBy(data.usage, "tool").map(({ name }) => name);
 const BREAKDOWNS = new Map([
-  ["team", { label: "Team", question: "Whose is it?", rows: data.spend, colour: teamColour, name: (team) => team }],
-  ["tool", { label: "Tool", question: "Which tool ran it?", rows: data.usage, colour: (tool) => colourOf(tool, tools), name: inWords }],
-  ["line", { label: "Charge", question: "What is it for?", rows: data.spend, colour: (line) => colourOf(line, LINES), name: inWords }],
+  [
+    "team",
+    {
+      label: "Team",
+      question: "Whose is it?",
+      rows: data.spend,
+      colour: teamColour,
+      name: (team) => team,
+    },
+  ],
+  [
+    "tool",
+    {
+      label: "Tool",
+      question: "Which tool ran it?",
+      rows: data.usage,
+      colour: (tool) => colourOf(tool, tools),
+      name: inWords,
+    },
+  ],
+  [
+    "line",
+    {
+      label: "Charge",
+      question: "What is it for?",
+      rows: data.spend,
+      colour: (line) => colourOf(line, LINES),
+      name: inWords,
+    },
+  ],
 ]);
 const SHARES_LISTED = 7;
 
@@ -12,7 +39,11 @@ function spendFigure(view) {
   const rows = ofTeam(data.spend, view);
   const spent = sum(inPeriod(rows, view));
   const note = periodTrend(view, spent, sum(inPeriod(rows, view, 1)));
-  return { label: `Spend in ${counted(daysOf(view.days).length, "day")}`, value: money(spent), note };
+  return {
+    label: `Spend in ${counted(daysOf(view.days).length, "day")}`,
+    value: money(spent),
+    note,
+  };
 }
 
 function lastDayFigure(view) {
@@ -20,7 +51,11 @@ function lastDayFigure(view) {
   return {
     label: `Spend on ${weekday(facts.last_day)}`,
     value: money(spentOn(facts.last_day, view)),
-    note: against ? [change(usd), ` vs ${weekday(against)}`] : facts.last_day_is_whole ? "The last whole day" : "The day is not yet whole",
+    note: against
+      ? [change(usd), ` vs ${weekday(against)}`]
+      : facts.last_day_is_whole
+        ? "The last whole day"
+        : "The day is not yet whole",
   };
 }
 
@@ -49,11 +84,13 @@ function shares(view, key, { rows, colour, name }) {
       meter(usd / sum(groups), tint),
     );
   const usdBefore = (group) => sum(before.get(group.name) ?? []);
-  const label = (value) => (key === "team" ? teamLink(value) : el("span.team", swatch(colour(value)), name(value)));
+  const label = (value) =>
+    key === "team" ? teamLink(value) : el("span.team", swatch(colour(value)), name(value));
   return el(
     "ul.shares",
     listed.map((group) => row(label(group.name), group.usd, colour(group.name), usdBefore(group))),
-    rest.length > 0 && row(folded(rest.length, key), sum(rest), "series-rest", sum(rest, usdBefore)),
+    rest.length > 0 &&
+      row(folded(rest.length, key), sum(rest), "series-rest", sum(rest, usdBefore)),
   );
 }
 
@@ -61,16 +98,38 @@ function spendCards(view) {
   const key = BREAKDOWNS.has(view.by) ? view.by : view.team ? "tool" : "team";
   const breakdown = BREAKDOWNS.get(key);
   const days = daysOf(view.days);
-  const series = seriesBy(inView(breakdown.rows, view), key, days, breakdown.colour, breakdown.name);
-  const action = segments("by", key, [...BREAKDOWNS].map(([value, { label }]) => [value, label]));
-  const scope = key === "tool" ? "Jobs only." : "Jobs, idle slots and storage.";
-  const note = [scope, changeDays.length > 0 && el("span.wide", " Select a day to see why it changed.")];
-  if (!series.length) return card({ title: "Daily spend", action }, empty("Nothing was spent in this period"));
+  const series = seriesBy(
+    inView(breakdown.rows, view),
+    key,
+    days,
+    breakdown.colour,
+    breakdown.name,
+  );
+  const action = segments(
+    "by",
+    key,
+    [...BREAKDOWNS].map(([value, { label }]) => [value, label]),
+  );
+  const scope = key === "tool" ? "Jobs only" : "Jobs, idle slots and storage";
+  const note = [
+    scope,
+    changeDays.length > 0 && el("span.wide", " · select a day to see why it changed"),
+  ];
+  if (!series.length)
+    return card({ title: "Daily spend", action }, empty("Nothing was spent in this period"));
+  const height = Math.max(244, 40 * series.length); // As tall as the list beside it.
   const onPick = (day) => changeDays.includes(day) && go({ page: "changes", day });
   return [
-    card({ title: "Daily spend", note, action, span: 8 }, dailyChart("Daily spend", days, series, { onPick, height: 244 })),
     card(
-      { title: breakdown.question, note: isComparable(view) && `With the change from the previous ${view.days} days`, span: 4 },
+      { title: "Daily spend", note, action, span: 8 },
+      dailyChart("Daily spend", days, series, { onPick, height }),
+    ),
+    card(
+      {
+        title: breakdown.question,
+        note: isComparable(view) && `With the change from the prior ${view.days} days`,
+        span: 4,
+      },
       shares(view, key, breakdown),
     ),
   ];
@@ -98,7 +157,9 @@ function whyCard(view) {
 }
 
 function fixCard(view) {
-  const findings = [...new Set([...bestFixes(view), ...findingsOf(view)])].filter(({ subject }) => subject);
+  const findings = [...new Set([...bestFixes(view), ...findingsOf(view)])].filter(
+    ({ subject }) => subject,
+  );
   if (!findings.length) return card({ title: "What do we fix?", span: 6 }, noFindings());
   const item = (finding) => ({
     title: subjectLink(finding.subject),
@@ -107,7 +168,10 @@ function fixCard(view) {
     valueNote: savingType(finding),
   });
   const action = more({ page: "findings" }, "All findings");
-  return card({ title: "What do we fix?", note: "By monthly saving, cash first", action, span: 6 }, list(findings.slice(0, 5).map(item)));
+  return card(
+    { title: "What do we fix?", note: "By monthly saving, cash first", action, span: 6 },
+    list(findings.slice(0, 5).map(item)),
+  );
 }
 
 /** The page's three answers in two sentences. */
@@ -134,7 +198,9 @@ function summary(view) {
 pages.set("overview", {
   filters: ["team", "days"],
   draw(view) {
-    const dearest = nodesOf(view).filter(({ subject }) => subject).slice(0, 8);
+    const dearest = nodesOf(view)
+      .filter(({ subject }) => subject)
+      .slice(0, 8);
     return {
       title: view.team || "BigQuery spend",
       note: periodText(view),

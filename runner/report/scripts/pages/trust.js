@@ -11,7 +11,8 @@ const DIFFERENCES = [
 
 function billCards(rows) {
   if (!rows.length) {
-    const advice = "Add the Cloud Billing export to set the ledger against what Google charged. Until then, every figure is an estimate at the ledger's prices.";
+    const advice =
+      "Add the Cloud Billing export to set the ledger against what Google charged. Until then, every figure is an estimate at the ledger's prices.";
     return card({ title: "Against Google's bill" }, empty("Not compared with the bill", advice));
   }
   const days = distinct(rows, "day").sort();
@@ -19,12 +20,26 @@ function billCards(rows) {
     { name: "Ledger", colour: "series-1", values: perDay(rows, days, "ledger") },
     { name: "Google", colour: "series-rest", values: perDay(rows, days, "google") },
   ];
-  const total = (title, key) => ({ title: el("strong", title), value: el("strong", cents(sum(rows, key))) });
-  const causes = DIFFERENCES.map(([key, title, note]) => ({ title: el("span", { title: note }, title), value: cents(sum(rows, key)) }));
-  const note = rows.some((row) => row.is_provisional) ? "Google may still add to the latest days" : "By day of usage";
+  const total = (title, key) => ({
+    title: el("strong", title),
+    value: el("strong", cents(sum(rows, key))),
+  });
+  const causes = DIFFERENCES.map(([key, title, note]) => ({
+    title: el("span", { title: note }, title),
+    value: cents(sum(rows, key)),
+  }));
+  const note = rows.some((row) => row.is_provisional)
+    ? "Google may still add to the latest days"
+    : "By day of usage";
   return [
-    card({ title: "Against Google's bill", note, action: legend(series), span: 8 }, dailyChart("The ledger and the bill", days, series, { barmode: "group", height: 290 })),
-    card({ title: "The difference", span: 4 }, list([total("Ledger", "ledger"), ...causes, total("Google", "google")])),
+    card(
+      { title: "Against Google's bill", note, action: legend(series), span: 8 },
+      dailyChart("The ledger and the bill", days, series, { barmode: "group", height: 290 }),
+    ),
+    card(
+      { title: "The difference", span: 4 },
+      list([total("Ledger", "ledger"), ...causes, total("Google", "google")]),
+    ),
   ];
 }
 
@@ -62,11 +77,23 @@ pages.set("trust", {
           {
             label: "Unexplained on the bill",
             value: bill.length ? money(sum(bill, "unexplained")) : NOTHING,
-            note: bill.length ? `${percent(sum(bill, "unexplained"), sum(bill, "google"))} of ${money(sum(bill, "google"))}` : "No billing export",
+            note: bill.length
+              ? `${percent(sum(bill, "unexplained"), sum(bill, "google"))} of ${money(sum(bill, "google"))}`
+              : "No billing export",
           },
-          { label: "Jobs with a settled price", value: percent(total("jobs") - unsettled, total("jobs")), note: `${count(unsettled)} of ${count(total("jobs"))} have none` },
+          {
+            label: "Jobs with a settled price",
+            value: percent(total("jobs") - unsettled, total("jobs")),
+            note: `${count(unsettled)} of ${count(total("jobs"))} have none`,
+          },
           ownedFigure({ ...view, team: "" }),
-          { label: "Days not read", value: count(total("unread")), note: gaps ? el("span.up", `A source failed in ${counted(gaps, "project")}`) : "counted for each project" },
+          {
+            label: "Days not read",
+            value: count(total("unread")),
+            note: gaps
+              ? el("span.up", `A source failed in ${counted(gaps, "project")}`)
+              : "counted for each project",
+          },
         ),
         billCards(bill),
         coverageCard(view),
