@@ -28,6 +28,7 @@ class Read:
 
     table_name: str
     query_shape: str | None
+    query_key: str
     referenced_tables: str | None
     tool: str
     node_id: str | None
@@ -174,7 +175,7 @@ class Production:
 def _parsed(read: Read, names: list[dict[str, Any]]) -> Read:
     """Narrow a read to its columns. What does not plainly match JOBS's list stays possible use."""
     own = [name for name in names if _fits(read.table_name, name["written_name"])]
-    if not own:
+    if not own or read.referenced_tables is None:
         return read
     listed, written = _items(read.referenced_tables), [name["written_name"] for name in names]
     is_plain = read.table_name not in listed or (

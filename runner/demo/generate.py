@@ -81,5 +81,9 @@ def _write_settings(path: Path, scenario: Scenario) -> None:
         }
         for team in TEAMS
     ]
-    settings = {"as_of": scenario.as_of.isoformat(timespec="seconds"), "teams": teams}
+    settings = {
+        "as_of": scenario.as_of.isoformat(timespec="seconds"),
+        "gold_datasets": ["marts"],
+        "teams": teams,
+    }
     path.write_text(yaml.safe_dump(settings, sort_keys=False))

@@ -2,8 +2,10 @@
 
 select
     -- Jobs that agree on all four read the same tables in the same way.
-    coalesce(query_shape, '') || ' ' || project_id || ' ' || coalesce(destination_table, '') || ' '
-    || coalesce(referenced_tables, '') as query_key,
+    {{ bq_ledger.md5_hex(
+        "coalesce(query_shape, '') || ' ' || project_id || ' ' || coalesce(destination_table, '') || ' ' "
+        ~ "|| coalesce(referenced_tables, '')"
+    ) }} as query_key,
     query_shape,
     project_id,
     destination_table,

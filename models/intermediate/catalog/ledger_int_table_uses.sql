@@ -45,7 +45,9 @@ with
     ),
 
     listed as (
-        select queries.*, table_name from queries cross join {{ bq_ledger.each_item("referenced_tables", "table_name") }}
+        select query_key, query_shape, destination_table, table_name
+        from queries
+        cross join {{ bq_ledger.each_item("referenced_tables", "table_name") }}
     ),
 
     -- JOBS lists the tables behind a view and not the view, so a name that it lacks is resolved here.
@@ -134,7 +136,10 @@ with
 select
     uses.table_name,
     queries.query_shape,
-    queries.referenced_tables,
+    query_key,
+    -- For a check that parses the shape later. A wildcard's long list would be repeated for each shard.
+    case when queries.parse_status = 'pending' and views.listed_count <= 50 then coalesce(queries.referenced_tables, '') end
+    as referenced_tables,
     readers.tool,
     readers.node_id,
     readers.user_email,
