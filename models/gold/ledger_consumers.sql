@@ -1,4 +1,6 @@
 {{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
+{# Its sum test reads this table, which must be up to date by then. #}
+-- depends_on: {{ ref("bq_ledger", "ledger_table_reads") }}
 
 with
     uses as (

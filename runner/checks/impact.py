@@ -193,10 +193,7 @@ def _use_of(use: TableUse, change: Change) -> str | None:
 
 def _consumer(name: str, team: str, uses: Sequence[tuple[Read, str]]) -> Consumer:
     # One job shows up under a view and under each table behind it.
-    jobs: Mapping[object, Read] = {
-        (read.query_key, read.user_email): read
-        for read, _ in uses
-    }
+    jobs: Mapping[object, Read] = {(read.query_key, read.user_email): read for read, _ in uses}
     last = max(jobs.values(), key=lambda read: (read.last_read_time, read.user_email or ""))
     return Consumer(
         name=name,
