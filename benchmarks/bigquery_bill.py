@@ -26,6 +26,8 @@ SAMPLE_DAYS = 9
 STAGE_BYTES_PER_JOB = 110
 NOON = "2026-03-10T19:00:00Z"
 HOURLY = ("--select", "+tag:ledger_hourly", "--exclude-resource-type", "test")
+# These hold only a recent window, however long the history.
+WINDOW_DAYS = {"ledger_int_work_days": 56}
 DAY_COLUMNS = ("data_date", "billing_date", "run_date", "run_day")
 
 
@@ -74,8 +76,10 @@ def _days_read(reads, today: date) -> float | None:
     return len(days) - 0.5 * (today.toordinal() in days)
 
 
-def billed_bytes(scripts, sizes: Sizes, today: date, history_days: int) -> dict[str, float]:
-    """By table."""
+def billed_bytes(
+    scripts, sizes: Sizes, today: date, history_days: int, raw_days: float
+) -> dict[str, float]:
+    """By table. `raw_days` is how many days of jobs wait in raw_jobs for the daily build."""
     billed = defaultdict(float)
     for statement in (inner for script in scripts for inner in script.inner if inner.ran):
         by_table = defaultdict(list)
@@ -86,7 +90,10 @@ def billed_bytes(scripts, sizes: Sizes, today: date, history_days: int) -> dict[
             columns = set().union(*(read.columns for read in reads))
             if statement.type in ("MERGE", "DELETE") and name == statement.destination:
                 columns = sizes.daily[table]
-            size = sizes.of(table, columns, days, history_days)
+            if table == "raw_jobs":
+                # Filed under the real day of the load, which is not the clock's.
+                days = raw_days
+            size = sizes.of(table, columns, WINDOW_DAYS.get(table, days), history_days)
             if table.startswith("JOBS"):
                 size = sizes.of("raw_jobs", sizes.daily["raw_jobs"], days, history_days)
                 size += STAGE_BYTES_PER_JOB * JOBS_PER_DAY * days
@@ -136,10 +143,12 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     yield Figure("Reads of JOBS in a run", reads_of_jobs, "", at_most=1)
     yield Figure("Queries sent by an hourly run", len(hourly), "")
     yield Figure("Queries sent by a build of everything, with tests", len(daily), "")
-    for years in (1, 3):
+    for years in (1, 5):
         hourly_usd, daily_usd = (
-            sum(billed_bytes(scripts, sizes, today, 365 * years).values()) * USD_PER_BYTE * count
-            for scripts, count in [(hourly, 24 * 30), (daily, 30)]
+            sum(billed_bytes(scripts, sizes, today, 365 * years, raw_days).values())
+            * USD_PER_BYTE
+            * count
+            for scripts, count, raw_days in [(hourly, 24 * 30, 0.5), (daily, 30, 1)]
         )
         history = f"{years} year{'s' * (years > 1)} of history"
         yield Figure(f"Hourly runs, {history}", hourly_usd, "USD a month", at_most=2)

@@ -16,7 +16,7 @@ models:
   - name: ledger_stg_job_history
     description: A step with no table. It adds each new load's jobs to `job_history`, without their text.
   - name: ledger_stg_query_samples
-    description: A step with no table. It adds one masked text for each new shape to `query_samples`.
+    description: A step with no table. It adds one masked text for each new shape and month to `query_samples`.
   - name: ledger_int_live_reads
     description: One row per live source, project, location and period of days that was read or refused.
   - name: ledger_int_rates
@@ -39,6 +39,8 @@ models:
     description: One row per job, with the strongest evidence of its tool, node and run.
   - name: ledger_int_jobs_priced
     description: One row per job, with its pricing model and cost.
+  - name: ledger_int_project_days
+    description: One row per day, project and location with jobs, small enough to read whole.
   - name: ledger_int_run_days
     description: One row per run and day on which it has a job or a result.
   - name: ledger_int_node_results

@@ -59,6 +59,9 @@
 {# A script may queue for a day and run for another, so a day's jobs are read with the two days before. #}
 {% macro job_span_days() %} {{ return(2) }} {% endmacro %}
 
+{# A job's shape has a sample in the month of its creation, so at most this many days before it is billed. #}
+{% macro sample_reach_days() %} {{ return(30 + bq_ledger.job_span_days()) }} {% endmacro %}
+
 {# A run is filed under its first day, so it reads as many days either side as the longest run lasted. #}
 {% macro in_changed_runs(table_name, column) %}
     {% set runs = ref("bq_ledger", "ledger_runs") %}

@@ -26,7 +26,9 @@
 
 {# For a test to compare with. A ref would also run the test whenever just that model is selected. #}
 {% macro upstream_gold(name) %}
-    {{ return(api.Relation.create(database=target.database, schema=bq_ledger.dataset(), identifier=name)) }}
+    {# `--empty` hides the rows of a ref, and so must hide these. #}
+    {% set limit = 0 if invocation_args_dict.get("empty") else none %}
+    {{ return(api.Relation.create(database=target.database, schema=bq_ledger.dataset(), identifier=name, limit=limit)) }}
 {% endmacro %}
 
 {# The columns identify a row. The first `required` of them, by default all, are never null. #}

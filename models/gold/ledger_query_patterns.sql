@@ -27,12 +27,27 @@ with
     ),
 
     samples as (
-        select query_shape, data_date, substr(sample_query, 1, 600) as sample_query
+        select
+            query_shape,
+            {{ bq_ledger.month_of("data_date") }} as month,
+            data_date,
+            substr(sample_query, 1, 600) as sample_query
         from {{ bq_ledger.stored("query_samples") }}
-        where {{ bq_ledger.up_to_changed_days("query_samples") }}
-        qualify row_number() over (partition by query_shape order by sample_order, sample_query nulls last) = 1
+        where {{ bq_ledger.in_changed_days("query_samples", "data_date", before=bq_ledger.sample_reach_days()) }}
+        qualify
+            row_number() over (
+                partition by query_shape, {{ bq_ledger.month_of("data_date") }} order by sample_order, sample_query nulls last
+            ) = 1
     )
 
-select patterns.*, samples.sample_query
+-- A job that ends as a month begins may have been sampled in the month before.
+select patterns.*, coalesce(samples.sample_query, earlier.sample_query) as sample_query
 from patterns
-left join samples on patterns.query_shape = samples.query_shape and samples.data_date <= patterns.billing_date
+left join samples
+    on patterns.query_shape = samples.query_shape
+    and {{ bq_ledger.month_of("patterns.billing_date") }} = samples.month
+    and samples.data_date <= patterns.billing_date
+left join samples as earlier
+    on patterns.query_shape = earlier.query_shape
+    and {{ bq_ledger.month_of(bq_ledger.add_days("patterns.billing_date", -bq_ledger.job_span_days())) }} = earlier.month
+    and earlier.data_date <= patterns.billing_date

@@ -25,4 +25,4 @@ models:
       - {name: total_bytes_billed, data_type: int64, description: '{{ doc("ledger_total_bytes_billed") }}'}
       - {name: total_slot_ms, data_type: int64, description: '{{ doc("ledger_total_slot_ms") }}'}
       - {name: cost_usd, data_type: float64, description: '{{ doc("ledger_cost_usd") }}'}
-      - {name: sample_query, data_type: string, description: "The first 600 characters of the shape's earliest query, without comments and with `?` for each literal."}
+      - {name: sample_query, data_type: string, description: "The first 600 characters of the shape's earliest query that month, without comments and with `?` for each literal."}

@@ -23,9 +23,8 @@ with
         select billing_date, {{ bq_ledger.charge_of("line") }}, project_id, location, cost_usd, 0, 0, 0, null, line = 'storage', false
         from {{ ref("bq_ledger", "ledger_daily_spend") }}
         union all
-        select billing_date, 'on_demand', project_id, location, 0, 0, 0, 0, null, true, max(pricing_model = 'unknown')
-        from {{ ref("bq_ledger", "ledger_daily_cost") }}
-        group by billing_date, project_id, location
+        select billing_date, 'on_demand', project_id, location, 0, 0, 0, 0, null, true, unpriced_job_count > 0
+        from {{ ref("bq_ledger", "ledger_int_project_days") }}
         -- The shortest Pacific day has 23 hours.
         union all
         select billing_date, 'capacity', project_id, location, 0, 0, 0, 0, null, round(timeline_hours, 6) >= 23, false

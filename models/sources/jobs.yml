@@ -90,7 +90,7 @@ sources:
           - {name: comment_version, data_type: string, description: "The dbt version that the comment names."}
 
       - name: query_samples
-        description: The earliest known text of each query shape, masked. A later load may add an earlier one.
+        description: The earliest known text of each query shape in each month, masked. A later load may add an earlier one.
         config:
           meta: {cluster_by: [query_shape]}
         columns:

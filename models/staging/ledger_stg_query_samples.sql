@@ -11,25 +11,27 @@
 
 with
     -- The earliest job stands for its shape, so the order of loads cannot change the sample.
+    -- Each month has its own, so that no reader has to look through the text of all history.
     earliest as (
         select
             coalesce(query_hash, text_hash) as query_shape,
+            {{ bq_ledger.month_of("data_date") }} as month,
             min(cast(data_date as string) || ' ' || {{ job_key }}) as sample_order
         from {{ bq_ledger.stored("job_history") }}
         where {{ bq_ledger.in_new_loads("job_history") }} and has_query and coalesce(query_hash, text_hash) is not null
-        group by 1
+        group by 1, 2
     ),
 
     known as (
-        select query_shape, min(sample_order) as sample_order
+        select query_shape, {{ bq_ledger.month_of("data_date") }} as month, min(sample_order) as sample_order
         from {{ bq_ledger.stored("query_samples") }}
-        group by query_shape
+        group by 1, 2
     ),
 
     chosen as (
         select earliest.*, substr(earliest.sample_order, 12) as job_key
         from earliest
-        left join known using (query_shape)
+        left join known using (query_shape, month)
         where known.sample_order is null or earliest.sample_order < known.sample_order
     ),
 

@@ -30,11 +30,13 @@ def first_recent_day(settings: Settings, days: int) -> date:
 def parse_new_shapes(warehouse: Warehouse, settings: Settings) -> int:
     """Parse and land the recent shapes that are not yet parsed. Returns how many there were."""
     first_day = first_recent_day(settings, settings.consumer_days)
+    # A shape is sampled in the month of its job's creation, up to two days before the job ends.
     missing = warehouse.query(f"""
         select query_shape, sample_query
         from {warehouse.stored("query_samples")}
         where
-            query_shape in (
+            data_date >= date '{(first_day - timedelta(days=2)).replace(day=1)}'
+            and query_shape in (
                 select query_shape from {warehouse.gold("jobs")}
                 where billing_date >= date '{first_day}' and pricing_model != 'script'
             )

@@ -41,7 +41,9 @@ with
         select query_shape, written_name, null, null, false
         from {{ bq_ledger.stored("query_samples") }}
         cross join {{ bq_ledger.each_match("replace(sample_query, '`', '')", "[\\w-]+(?:\\.[\\w-]+)+\\*?", "written_name") }}
-        where query_shape in (select query_shape from queries where parse_status != 'parsed')
+        where
+            data_date >= {{ bq_ledger.today(days_ago=bq_ledger.setting("consumer_days") + bq_ledger.sample_reach_days()) }}
+            and query_shape in (select query_shape from queries where parse_status != 'parsed')
     ),
 
     listed as (

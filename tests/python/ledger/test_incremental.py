@@ -109,7 +109,7 @@ def test_a_full_refresh_a_rehearsal_and_a_broken_run_lose_nothing(workspace):
     land(workspace, rows[:30], documents)
     workspace.build(*NO_TESTS)
     land(workspace, rows[30:], [])
-    workspace.build("--empty", *NO_TESTS)
+    workspace.build("--empty")
     # A run that stops after the history, and one that rebuilds a model from stale inputs.
     workspace.build("--select", "+ledger_stg_job_history", "ledger_daily_cost", *NO_TESTS)
     workspace.build(*NO_TESTS)
