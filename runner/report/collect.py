@@ -61,8 +61,7 @@ def collect(
     queries = _Queries(warehouse, limits)
     [extent] = queries.run("extent").to_pylist()
     whole_day = last_whole_day(ledger, warehouse)
-    now = datetime.now(UTC)
-    last_day = whole_day or extent["latest_day"] or now.date()
+    last_day = whole_day or extent["latest_day"] or ledger.settings.now().date()
     queries.parameters.update(_date_bounds(last_day))
 
     teams = queries.run("teams")["team"].to_pylist()
@@ -75,7 +74,7 @@ def collect(
 
     facts = {
         "dataset": ledger.dataset,
-        "written_at": now,
+        "written_at": datetime.now(UTC),
         "first_day": extent["first_day"],
         "first_job_day": extent["first_job_day"],
         "last_day": last_day,

@@ -27,7 +27,6 @@ function chart({ label, height, traces, layout, onPick }) {
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",
     showlegend: false,
-    legend: { traceorder: "reversed" }, // The hover label lists series as they are stacked.
     dragmode: false,
     ...layout,
     xaxis: { ...axis, ...layout.xaxis },

@@ -66,6 +66,8 @@ function daysBetween(first, last) {
   return Array.from({ length }, (_, index) => addDays(first, index));
 }
 
+const startOf = (view) => addDays(facts.last_day, 1 - view.days);
+
 /** The days of a period that the ledger covers. `back` counts periods into the past. */
 function daysOf(count, back = 0) {
   const last = addDays(facts.last_day, -count * back);

@@ -47,6 +47,7 @@ def filled(text, **given):
     }
     tables["budgets"][0]["status"] = "over"
     tables["runs"][0]["status"] = "FAILED"
+    tables["node_runs"].append(tables["node_runs"][0] | {"run_id": "not listed"})
     tables["dictionary"].append(tables["dictionary"][0] | {"column_name": None})
     week_before = {"line": "storage", "billing_date": date(2026, 1, 8)}
     tables["daily_spend"].append(tables["daily_spend"][0] | week_before)
@@ -77,6 +78,17 @@ def test_an_empty_ledger_says_how_to_fill_it(workspace, read):
     report = read(report_of(workspace, {}))
     for page in PAGES:
         assert "bq-ledger ingest" in report.visit(page).text()
+
+
+def test_a_ledger_of_artifacts_alone_has_its_runs_and_dictionary(workspace, read):
+    rows = filled("shop")
+    tables = {name: rows[name] for name in ("runs", "node_runs", "nodes", "dictionary")}
+    report = read(report_of(workspace, tables))
+    report.follow("See its 1 table")
+    assert report.column("Table") == ["shop"]
+    report.follow("Runs")
+    report.follow("15 Jan, 20:00")
+    assert report.figures()["Outcome"] == "Failed"
 
 
 @pytest.mark.parametrize(

@@ -184,6 +184,8 @@ def test_what_is_cut_is_said_and_still_sums(company, read, monkeypatch):
     assert report.column("Node") == [ANALYST, "2 other nodes"]
     assert report.total("Cost") == "$706"
     assert "the latest 2 of 16 runs" in report.visit("runs").text()
+    assert report.column("Started") == ["16 Jan, 20:00", "15 Jan, 20:00", "Earlier runs"]
+    assert report.total("Cost") == "$350"
     report.visit("run", id="run-15")
     assert report.column("Task", report.card("Tasks")) == ["2 other tasks", "unique_orders"]
     assert report.total("Cost", report.card("Tasks")) == "$68.75"

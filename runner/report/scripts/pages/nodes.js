@@ -120,7 +120,7 @@ function historyCard(view) {
 }
 
 function nodeRunsCard(view) {
-  const from = daysOf(view.days)[0];
+  const from = startOf(view);
   const tasks = data.tasks.filter(
     (task) => task.subject === view.id && runsById.get(task.run_id)?.run_date >= from,
   );

@@ -163,7 +163,7 @@ function fixCard(view) {
   if (!findings.length) return card({ title: "What do we fix?", span: 6 }, noFindings());
   const item = (finding) => ({
     title: subjectLink(finding.subject),
-    note: joined(inWords(finding.kind), finding.team, finding.action),
+    note: joined(inWords(finding.kind), finding.team),
     value: money(finding.usd),
     valueNote: savingType(finding),
   });

@@ -41,26 +41,34 @@ function contentsOf(tasks) {
 }
 
 function runsOf(view) {
-  const from = daysOf(view.days)[0];
+  const from = startOf(view);
   return data.runs
     .filter((run) => run.run_date >= from)
     .map((run) => summedRun(run, ofTeam(tasksByRun.get(run.run_id) ?? [], view)))
     .filter((run) => run.tasks > 0 || !view.team);
 }
 
+/** One row for the runs of the period that are not listed, so that the table's total is whole. */
+function earlierRuns(view) {
+  const days = ofTeam(data.earlier_runs, view).filter((day) => day.run_date >= startOf(view));
+  return days.length ? [{ start_time: null, seconds: null, tasks: null, usd: sum(days) }] : [];
+}
+
+function describeRun(run) {
+  if (!run.run_id) return el("span.muted", "Earlier runs");
+  return stacked(
+    runLink(run.run_id, run.start_time),
+    breakable(joined(runTitle(run), run.contents)),
+  );
+}
+
 function runCostCard(runs) {
   const byDay = runs.map((run) => ({ ...run, day: run.run_date }));
   const known = distinct(byDay, "day").sort();
   const days = daysBetween(known[0], known.at(-1));
+  const others = byDay.filter((run) => !hasFailed(run));
   const series = [
-    {
-      name: "Other runs",
-      colour: "series-1",
-      values: perDay(
-        byDay.filter((run) => !hasFailed(run)),
-        days,
-      ),
-    },
+    { name: "Other runs", colour: "series-1", values: perDay(others, days) },
     { name: "Failed runs", colour: "up-fill", values: perDay(byDay.filter(hasFailed), days) },
   ];
   return card(
@@ -71,8 +79,11 @@ function runCostCard(runs) {
 
 pages.set("runs", {
   filters: ["team", "days"],
+  needsJobs: false,
   draw(view) {
     const runs = runsOf(view);
+    if (!runs.length && earlierRuns(view).length)
+      return notListed("team's latest run", "show runs");
     if (!runs.length) {
       return {
         content: card(
@@ -88,16 +99,8 @@ pages.set("runs", {
     }
     const failed = runs.filter(hasFailed);
     const columns = [
-      {
-        label: "Started",
-        value: "start_time",
-        cell: (run) =>
-          stacked(
-            runLink(run.run_id, run.start_time),
-            breakable(joined(runTitle(run), run.contents)),
-          ),
-      },
-      { label: "Outcome", value: "outcome", cell: (run) => status(run.outcome) },
+      { label: "Started", value: "start_time", cell: describeRun },
+      { label: "Outcome", value: "outcome", cell: (run) => run.outcome && status(run.outcome) },
       countColumn("Tasks", "tasks"),
       countColumn("Failed", "failed", {
         cell: ({ failed }) => (failed ? el("span.up", count(failed)) : el("span.muted", NOTHING)),
@@ -106,15 +109,17 @@ pages.set("runs", {
       moneyColumn("Cost", "usd"),
     ];
     const text = (run) =>
-      joined(
-        run.run_id,
-        runTitle(run),
-        run.contents,
-        run.project_name,
-        run.user_email,
-        run.outcome,
-        moment(run.start_time),
-      );
+      !run.run_id
+        ? ""
+        : joined(
+            run.run_id,
+            runTitle(run),
+            run.contents,
+            run.project_name,
+            run.user_email,
+            run.outcome,
+            moment(run.start_time),
+          );
     const only = view.only === "failed" ? "failed" : "";
     return {
       note: view.team
@@ -146,7 +151,7 @@ pages.set("runs", {
         runCostCard(runs),
         card(
           {},
-          table(only ? failed : runs, columns, {
+          table(only ? failed : [...runs, ...earlierRuns(view)], columns, {
             sortBy: "Started",
             search: { label: "Search runs", text },
             tools: segments("only", only, [
@@ -207,6 +212,7 @@ function timelineCard(tasks) {
 pages.set("run", {
   under: "runs",
   filters: [],
+  needsJobs: false,
   draw(view) {
     if (!runsById.has(view.id)) return notListed("run", "show runs");
     const tasks = tasksByRun.get(view.id) ?? [];
