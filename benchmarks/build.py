@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.jobs import AS_OF, write_jobs
-from benchmarks.measure import Figure, Usage, python, runner
+from benchmarks.measure import ROOT, Figure, Usage, python, runner
+from runner.warehouses.duckdb import ENGINE_SETTINGS
 
 TEAMS = [
     {"name": f"team{n}", "nodes": [f"*_{n}_*"], "users": [f"*@team{n}.example.com"]}
@@ -31,10 +32,17 @@ def copy_seconds(folder: Path, parquet: Path) -> float:
 
 
 def build_models(folder: Path, *options: str) -> tuple[float, Usage]:
-    """The seconds that dbt spent running models, and the whole command's usage."""
-    usage = runner(folder, "build", "--exclude-resource-type", "test", *options)
-    results = json.loads((folder / ".bq-ledger/target/run_results.json").read_text())
-    return results["elapsed_time"], usage
+    """The seconds that plain dbt spent running models, and the whole command's usage."""
+    output = {"type": "duckdb", "path": "ledger.duckdb", "threads": 2, "settings": ENGINE_SETTINGS}
+    profile = {"bq_ledger": {"target": "local", "outputs": {"local": output}}}
+    (folder / "profiles.yml").write_text(json.dumps(profile))
+    usage = python(
+        folder,
+        *("-c", "from dbt.cli.main import cli; cli()", "build", "--project-dir", ROOT),
+        *("--target-path", folder / "target", "--log-path", folder, "--log-level-file", "info"),
+        *("--vars", f"ledger_as_of: '{AS_OF}'", "--exclude-resource-type", "test", *options),
+    )
+    return json.loads((folder / "target/run_results.json").read_text())["elapsed_time"], usage
 
 
 def _landed(folder: Path, count: int, **shape: Any) -> tuple[float, Usage]:
@@ -66,9 +74,10 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     yield Figure("First build, the whole command without tests", usage.seconds, "s")
     yield Figure("First build, peak memory", usage.peak_gb, "GB", at_most=2)
     yield Figure("Hourly run", hourly / yardstick, "times yardstick", at_most=0.4)
-    yield Figure(
-        "A build with nothing new, with tests", runner(folder / "base", "build").seconds, "s"
-    )
+    parsing, rest = (runner(folder / "base", "build") for _ in range(2))
+    yield Figure("`bq-ledger build` with nothing new, with tests", rest.seconds, "s")
+    yield Figure("The first such build, which parses each query shape", parsing.seconds, "s")
+    yield Figure("The same, peak memory", parsing.peak_gb, "GB", at_most=2)
     shutil.rmtree(folder / "base")
 
     for name, jobs, shape in [
@@ -91,5 +100,5 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     yield Figure(
         f"Ingest and first build, {count * 10:,} jobs", growth, "times the above", at_most=12
     )
-    yield Figure("The same, peak memory", peak, "GB", at_most=4)
+    yield Figure("Its peak memory", peak, "GB", at_most=4)
     yield Figure("Hourly run, ten times the history", long_hourly / hourly, "times", at_most=1.3)

@@ -47,6 +47,8 @@ def python(folder: Path, *arguments: object, expect: int = 0) -> Usage:
         "DBT_PROFILES_DIR": ".",
         "DO_NOT_TRACK": "1",
         "NO_GCE_CHECK": "true",
+        # An installed package has its bytecode.
+        "PYTHONDONTWRITEBYTECODE": "",
     }
     command = [sys.executable, *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as log:

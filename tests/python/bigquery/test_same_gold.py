@@ -33,16 +33,16 @@ JOB_SIZED = {
 def first_inputs(workspace):
     """Add the inputs of any new model here."""
     nodes = [
-        node("model.shop.orders", "shop-prod.marts.orders", meta={"team": "sales"}),
-        node("test.shop.unique_orders_id.fed79b3a6e", parents=["model.shop.orders"]),
+        node("model.shop.sales", "shop.marts.sales", meta={"team": "sales"}),
+        node("test.shop.unique_sales_id.1", parents=["model.shop.sales"]),
     ]
     results = [
-        result("model.shop.orders", job_id="claimed"),
+        result("model.shop.sales", job_id="claimed"),
         result("model.shop.broken", "error", message="Bad int64 value: 'x'\n{{ y }}"),
     ]
     rows = [
-        job("claimed", reads=["shop-prod.marts.orders"]),
-        job("labelled", labels={"app": "dbt", "node_id": "model_shop_orders"}),
+        job("claimed", reads=["shop.marts.sales"]),
+        job("labelled", labels={"app": "dbt", "node_id": "model_shop_sales"}),
         running(job("late", at=YESTERDAY)),
         *(job(f"query{n}", query=text) for n, text in enumerate(QUERIES)),
         *(job(f"message{n}", error=text) for n, text in enumerate(MESSAGES)),
@@ -59,7 +59,7 @@ def first_inputs(workspace):
 
 
 def later_inputs(workspace):
-    rows = [job("late", at=YESTERDAY), dbt_job("new", "model.shop.orders", "run-2", at=YESTERDAY)]
+    rows = [job("late", at=YESTERDAY), dbt_job("new", "model.shop.sales", "run-2", at=YESTERDAY)]
     return [workspace.write("later.ndjson", rows), *written(workspace, later_bill())]
 
 
