@@ -192,8 +192,8 @@ pages.set("table", {
         figures(
           { label: "Recent readers", value: count(entry.reader_count) },
           { label: "Their reads", value: count(entry.read_count) },
-          { label: "Cost to read", value: money(entry.read_usd) },
-          { label: "Cost to build", value: money(entry.build_usd) },
+          { label: "Recent cost to read", value: money(entry.read_usd) },
+          { label: "Recent cost to build", value: money(entry.build_usd) },
         ),
         card(
           { title: "About", span: 4 },
