@@ -26,7 +26,7 @@ def test_a_ledger_stored_in_an_earlier_format_opens_whole(workspace, number):
 def test_a_newer_format_is_refused_by_the_runner_and_by_dbt(workspace):
     workspace.run("ingest")
     workspace.sql(
-        "insert into main_ledger_raw.settings values ('format', '99', '2999-01-01') returning setting"
+        "insert into main_ledger_raw.settings values ('format', '99', '2999-01-01') returning 1"
     )
     for command in (["ingest"], ["build"], ["show", "jobs"]):
         assert "format 99" in workspace.run(*command, expect=1).stderr
