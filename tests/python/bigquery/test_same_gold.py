@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from support import mart
+from support import mart, waste
 from support.bigquery import BigQueryServer
 from support.bill import first_bill, later_bill, written
 from support.cases import assert_expected_jobs
@@ -46,6 +46,9 @@ def first_inputs(workspace):
         running(job("late", at=YESTERDAY)),
         *(job(f"query{n}", query=text) for n, text in enumerate(QUERIES)),
         *(job(f"message{n}", error=text) for n, text in enumerate(MESSAGES)),
+        *waste.unread(
+            "merge", days=range(8, 16), tib=waste.step(13, 1, 4), slot_hours=6, job_id=str
+        ),
     ]
     return [
         *written(workspace, first_bill()),
@@ -103,6 +106,7 @@ def test_both_warehouses_give_the_same_gold(ledgers):
     for name, rows in local.items():
         assert remote[name] == rows, name
     assert "private@example.com" not in json.dumps(remote)
+    assert {"pruning_lost", "cheaper_in_reservation"} <= {row["kind"] for row in remote["findings"]}
 
 
 def test_both_warehouses_give_the_same_answers_from_the_catalog(ledgers):
