@@ -160,6 +160,7 @@ def queries():
         *daily(tib=1 / 8, slot_hours=120, shape="lighter pairs"),
         *model("balanced", slot_hours=200, **RESERVED),
         *model("scan", slot_hours=6),
+        *model("backfill", days=[27], tib=4, slot_hours=6),
         *model("busier_scan", slot_hours=32),
         *model("training", slot_hours=6, tib=1 / 8, statement_type="CREATE_MODEL"),
     ]
