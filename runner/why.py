@@ -131,12 +131,6 @@ def print_explanation(found: Explanation, output_format: str) -> None:
             f"for {found.against}: {found.change_usd:+,.2f}{share}"
         )
         if found.causes.num_rows:
-            print_rows(_largest(found.causes), "table")
-
-
-def _largest(causes: pa.Table) -> pa.Table:
-    """What fits a screen, with the rest in one row so that the column still sums."""
-    rows = causes.slice(0, _SCREEN_CAUSES).to_pylist()
-    if rest := causes["change_usd"].slice(_SCREEN_CAUSES).to_pylist():
-        rows.append({"kind": f"{len(rest):,} smaller", "change_usd": math.fsum(rest)})
-    return pa.Table.from_pylist(rows, causes.schema)
+            print_rows(found.causes.slice(0, _SCREEN_CAUSES), "table")
+        if rest := found.causes["change_usd"].slice(_SCREEN_CAUSES).to_pylist():
+            print(f"And {len(rest):,} smaller causes, together {math.fsum(rest):+,.2f}.")
