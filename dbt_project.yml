@@ -25,6 +25,8 @@ vars:
   ledger_reservations: null
   ledger_billing_export: null
   ledger_billing_export_location: null
+  ledger_task_log: null
+  ledger_task_log_location: null
   ledger_source_target: null
   ledger_dataform: []
   ledger_dataform_endpoint: null

@@ -45,6 +45,8 @@ models:
     description: One row per run and day on which it has a job or a result.
   - name: ledger_int_node_results
     description: One row per node and run with a landed result, merged from its copies.
+  - name: ledger_int_task_results
+    description: One row per logged task and run, with the cost of its jobs.
   - name: ledger_int_node_run_jobs
     description: One row per node and run with jobs.
   - name: ledger_int_jobless_nodes

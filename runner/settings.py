@@ -41,6 +41,7 @@ Amount = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 Text = Annotated[str, Field(min_length=1)]
 ProjectId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*$")]
 Location = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$"), AfterValidator(str.lower)]
+TableName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*\.\w+\.[\w-]+$")]
 Repository = Annotated[str, Field(pattern=r"^projects/[^/]+/locations/[^/]+/repositories/[^/]+$")]
 Endpoint = Annotated[str, Field(pattern=r"^[\w.:\[\]-]+$")]
 Edition = Annotated[
@@ -168,8 +169,10 @@ class Settings(Section):
     source_target: Text | None
     backfill_days: Annotated[int, Field(ge=1)]
     reservations: list[JobsSource] | None
-    billing_export: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*\.\w+\.[\w-]+$")] | None
+    billing_export: TableName | None
     billing_export_location: Location | None
+    task_log: TableName | None
+    task_log_location: Location | None
     dataform: list[Repository]
     dataform_endpoint: Endpoint | None
     transfer_endpoint: Endpoint | None

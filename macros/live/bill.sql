@@ -38,7 +38,7 @@
         ),
         dict(
             daily, table="raw_billing_export", origin=bq_ledger.setting("billing_export"),
-            scopes=bq_ledger.billing_export_scopes(), is_asked_for=true,
+            scopes=bq_ledger.named_table_scopes("billing_export"), is_asked_for=true,
             select=bq_ledger.select_billing_export, history_days=180, overlap_hours=24, lag_days=any_age,
             grant="bigquery.tables.getData (roles/bigquery.dataViewer) on that table",
             loss="the invoice",
@@ -67,13 +67,6 @@
         {% if parts %} {% do scopes.append({"project": parts.group(1), "location": parts.group(2)}) %} {% endif %}
     {% endfor %}
     {{ return(bq_ledger.distinct_scopes(scopes)) }}
-{% endmacro %}
-
-{% macro billing_export_scopes() %}
-    {% set table = bq_ledger.setting("billing_export") %}
-    {% if not table %} {{ return([]) }} {% endif %}
-    {% set location = bq_ledger.setting("billing_export_location") or (bq_ledger.home_scope() or {"location": "us"}).location %}
-    {{ return([{"project": table.rsplit(".", 2)[0], "location": location | lower}]) }}
 {% endmacro %}
 
 {% macro select_reservation_minutes(read) %}

@@ -14,8 +14,10 @@
   grant, loss    what to grant if it is refused, and what the ledger lacks until then
 #}
 {% macro live_sources(is_jobs) %}
-    {# Jobs are read apart from the rest, so that an hourly run reads nothing else. #}
-    {% if is_jobs %} {{ return([bq_ledger.jobs_source(bq_ledger.setting("jobs_view") | upper)]) }} {% endif %}
+    {# Jobs are read apart from the rest, so that an hourly run reads only them and the tasks that claim them. #}
+    {% if is_jobs %}
+        {{ return([bq_ledger.jobs_source(bq_ledger.setting("jobs_view") | upper), bq_ledger.task_log_source()]) }}
+    {% endif %}
     {{ return(bq_ledger.bill_sources() + bq_ledger.catalog_sources()) }}
 {% endmacro %}
 
@@ -23,6 +25,14 @@
 {% macro job_scopes() %}
     {% set given = bq_ledger.setting("jobs") %}
     {{ return(bq_ledger.distinct_scopes([bq_ledger.home_scope()] if given is none else given)) }}
+{% endmacro %}
+
+{# Where the table that a setting names is read, if it names one. #}
+{% macro named_table_scopes(key) %}
+    {% set table = bq_ledger.setting(key) %}
+    {% if not table %} {{ return([]) }} {% endif %}
+    {% set location = bq_ledger.setting(key ~ "_location") or (bq_ledger.home_scope() or {"location": "us"}).location %}
+    {{ return([{"project": table.rsplit(".", 2)[0], "location": location | lower}]) }}
 {% endmacro %}
 
 {% macro distinct_scopes(given) %}

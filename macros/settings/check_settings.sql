@@ -13,8 +13,10 @@
     {% set required = {"teams": ["name"], "jobs": ["project", "location"], "reservations": ["project", "location"]} %}
 
     {% do bq_ledger.check_type("ledger_as_of", bq_ledger.setting("as_of"), "date") %}
-    {% do bq_ledger.check_type("ledger_billing_export", bq_ledger.setting("billing_export"), "table") %}
-    {% do bq_ledger.check_type("ledger_billing_export_location", bq_ledger.setting("billing_export_location"), "id") %}
+    {% for key in ["billing_export", "task_log"] %}
+        {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "table") %}
+        {% do bq_ledger.check_type("ledger_" ~ key ~ "_location", bq_ledger.setting(key ~ "_location"), "id") %}
+    {% endfor %}
     {% for key in ["production_environments", "gold_tags", "gold_datasets", "gold_names"] %}
         {% do bq_ledger.check_type("ledger_" ~ key, bq_ledger.setting(key), "list") %}
     {% endfor %}

@@ -9,7 +9,14 @@
 {%- set teams = bq_ledger.stored_setting("teams") %}
 
 with
-    results as (select * from {{ ref("bq_ledger", "ledger_int_node_results") }}),
+    results as (
+        {%- set shared = "tool, run_id, node_id, status, start_time, end_time, duration_seconds, row_count, job_id" %}
+        select {{ shared }}, environment, message, null as logged_index, null as description, null as task_cost_usd
+        from {{ ref("bq_ledger", "ledger_int_node_results") }}
+        union all
+        select {{ shared }}, null, null, logged_index, description, task_cost_usd
+        from {{ ref("bq_ledger", "ledger_int_task_results") }}
+    ),
 
     jobs as (select * from {{ ref("bq_ledger", "ledger_int_node_run_jobs") }}),
 
@@ -25,7 +32,13 @@ with
             coalesce(results.end_time, jobs.end_time) as end_time,
             results.duration_seconds,
             coalesce(results.job_id, jobs.last_job_id) as job_id,
-            coalesce(jobs.row_count, results.row_count) as row_count,
+            -- A task's jobs include the logger's own inserts.
+            case
+                when {{ bq_ledger.is_logged_task() }} then results.row_count else coalesce(jobs.row_count, results.row_count)
+            end as row_count,
+            results.logged_index,
+            results.description,
+            results.task_cost_usd,
             results.message,
             jobs.error_message as job_error_message,
             jobs.team,
@@ -48,8 +61,10 @@ select
     coalesce(node_runs.environment, runs.environment) as environment,
     run_id,
     node_id,
-    row_number() over (partition by tool, run_id order by node_runs.start_time nulls last, node_id) as task_index,
-    notes.description,
+    row_number() over (
+        partition by tool, run_id order by node_runs.start_time nulls last, node_runs.logged_index nulls last, node_id
+    ) as task_index,
+    coalesce(node_runs.description, notes.description) as description,
     coalesce(
         node_runs.team, {{ bq_ledger.owning_team(teams, "node_id", "notes.declared_team", "notes.table_name") }}
     ) as team,
@@ -71,7 +86,8 @@ select
     node_runs.row_count,
     node_runs.total_bytes_billed,
     node_runs.total_slot_ms,
-    node_runs.cost_usd
+    node_runs.cost_usd,
+    node_runs.task_cost_usd
 from node_runs
 inner join {{ ref("bq_ledger", "ledger_runs") }} as runs using (tool, run_id)
 left join notes using (tool, node_id)

@@ -3,7 +3,7 @@ version: 2
 models:
   - name: ledger_node_runs
     description: >-
-      One row per dbt result or Dataform action in a run: the task log. A node that is seen only in
+      One row per dbt result, Dataform action or logged task in a run: the task log. A node that is seen only in
       jobs has its row, and so has one that failed or was skipped with no job. A run's jobs that
       name no node are the node `unattributed`.
     data_tests:
@@ -40,3 +40,4 @@ models:
       - {name: total_bytes_billed, data_type: int64, description: '{{ doc("ledger_total_bytes_billed") }}'}
       - {name: total_slot_ms, data_type: int64, description: '{{ doc("ledger_total_slot_ms") }}'}
       - {name: cost_usd, data_type: float64, description: '{{ doc("ledger_cost_usd") }}'}
+      - {name: task_cost_usd, data_type: float64, description: "For a logged task, what its jobs cost, even where `cost_usd` counts them under their Dataform action. Never add the two. Null for other rows."}

@@ -25,7 +25,7 @@ sources:
           - {name: action_count, data_type: int64, description: "Results or actions landed with it; null when they were not read."}
 
       - name: raw_node_runs
-        description: One row per dbt result or Dataform action and load.
+        description: One row per dbt result, Dataform action or row of a task log, and load.
         config:
           meta: {dated_by: run_start_time, cluster_by: [run_id]}
         columns:
@@ -36,16 +36,19 @@ sources:
           - *run_id
           - *environment
           - {name: run_start_time, data_type: timestamp, description: "When the run began, in UTC."}
-          - &node_id {name: node_id, data_type: string, description: "dbt's unique_id, or Dataform's canonical `project.dataset.name`."}
+          - &node_id {name: node_id, data_type: string, description: "dbt's unique_id, Dataform's canonical `project.dataset.name`, or `task:` and a logged task's name."}
           - {name: status, data_type: string, description: "As the tool spells it."}
           - {name: start_time, data_type: timestamp, description: "In UTC; null if it never began."}
           - {name: end_time, data_type: timestamp, description: "In UTC; null until it ends."}
           - {name: duration_seconds, data_type: float64, description: "dbt's execution time; null for Dataform."}
           - {name: row_count, data_type: int64, description: "dbt's rows_affected."}
           - {name: message, data_type: string, description: "dbt's message or Dataform's failure reason, unmasked."}
-          - {name: job_id, data_type: string, description: "The bare id of its BigQuery job; null for none."}
+          - {name: job_id, data_type: string, description: "The bare id of its BigQuery job, or what a logger wrote for it; null for none."}
           - {name: job_project_id, data_type: string, description: "That job's project, where the tool tells."}
           - {name: job_location, data_type: string, description: "That job's location, where the tool tells."}
+          - {name: task_index, data_type: int64, description: "A logged task's place in its run."}
+          - {name: description, data_type: string, description: "A logged task's description."}
+          - {name: logged_at, data_type: timestamp, description: "When a logger wrote the row, in UTC."}
 
       - name: raw_nodes
         description: >-

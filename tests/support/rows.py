@@ -115,3 +115,22 @@ def run_results(run_id, results, at=NOON, target=None):
         "elapsed_time": 600,
         "args": {"which": "build", "target": target},
     }
+
+
+def task(index, name, job_id, at=NOON, run_id="logged", **fields):
+    """A logger's row for the end of a one-minute task."""
+    return {
+        "id": f"{run_id}-{index}",
+        "job_id": job_id,
+        "run_id": run_id,
+        "task_index": index,
+        "task_name": name,
+        "task_description": f"Step {name}",
+        "action": "end",
+        "start_time": at,
+        "end_time": later(at, minutes=1),
+        "duration_seconds": 60,
+        "row_count": 10,
+        "comments": "for private@example.com",
+        "created_timestamp": later(at, minutes=1),
+    } | fields

@@ -1,5 +1,7 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 
+{%- set claim_days = bq_ledger.in_changed_days("raw_node_runs", "data_date", before=bq_ledger.job_span_days()) %}
+
 with
     jobs as (select * from {{ ref("bq_ledger", "ledger_int_jobs_marked") }}),
 
@@ -12,12 +14,12 @@ with
     claims as (
         select job_id, job_project_id, lower(job_location) as job_location, tool, run_id, node_id, environment
         from {{ bq_ledger.stored("raw_node_runs") }}
-        where
-            {{ bq_ledger.in_changed_days("raw_node_runs", "data_date", before=bq_ledger.job_span_days()) }}
-            and job_id is not null
+        where {{ claim_days }} and job_id is not null and not {{ bq_ledger.is_logged_task() }}
         qualify
             row_number() over (partition by job_id order by run_id, node_id, environment is null, loaded_at desc) = 1
     ),
+
+    task_claims as ({{ bq_ledger.task_claims(claim_days) }}),
 
     with_evidence as (
         select
@@ -26,6 +28,8 @@ with
             claims.run_id as claimed_run_id,
             claims.node_id as claimed_node_id,
             claims.environment as claimed_environment,
+            coalesce(job_task.run_id, script_task.run_id) as task_run_id,
+            coalesce(job_task.node_id, script_task.node_id) as task_node_id,
             by_label.node_id as labelled_node_id,
             by_label.environment as labelled_environment,
             -- A mark outranks the table, so someone who writes to a model's table by hand is not that model.
@@ -39,6 +43,7 @@ with
             on jobs.root_job_id = claims.job_id
             and coalesce(claims.job_project_id, jobs.project_id) = jobs.project_id
             and coalesce(claims.job_location, jobs.location) = jobs.location
+        {{ bq_ledger.join_task_claims() }}
         left join node_keys as by_label
             on by_label.key_kind = 'label' and jobs.label_node = by_label.node_key and jobs.marked_tool = by_label.tool
         left join node_keys as by_table
@@ -49,14 +54,26 @@ with
             )
     ),
 
+    -- A logged task takes no job from a known node, whose history and team depend on it.
+    with_tasks as (
+        select
+            *,
+            task_node_id is not null
+            and coalesce(claimed_node_id, marked_node_id, labelled_node_id, table_node_id) is null as is_task_job
+        from with_evidence
+    ),
+
     attributed as (
         select
             *,
             coalesce(
-                claimed_tool, marked_tool, case when table_node_id is not null then table_tool end, 'other'
+                case when is_task_job then 'dataform' else claimed_tool end,
+                marked_tool,
+                case when table_node_id is not null then table_tool end,
+                'other'
             ) as tool,
             coalesce(
-                claimed_node_id,
+                case when is_task_job then task_node_id else claimed_node_id end,
                 marked_node_id,
                 labelled_node_id,
                 table_node_id,
@@ -64,7 +81,7 @@ with
                 case when marked_tool in ('dbt', 'dataform') then label_node end,
                 case when marked_tool = 'dataform' then coalesce(written_table, script_table) end
             ) as node_id,
-            coalesce(claimed_run_id, marked_run_id) as run_id,
+            case when is_task_job then task_run_id else coalesce(claimed_run_id, marked_run_id) end as run_id,
             coalesce(
                 claimed_environment,
                 marked_environment,
@@ -72,12 +89,12 @@ with
                 case when table_node_id is not null and coalesce(claimed_node_id, marked_node_id) is null then table_environment end
             ) as environment,
             case
-                when claimed_node_id is not null then 'job_id'
+                when claimed_node_id is not null or is_task_job then 'job_id'
                 when coalesce(marked_node_id, labelled_node_id) is null and table_node_id is not null
                 then 'destination_table'
                 else coalesce(marked_by, 'none')
             end as attributed_by
-        from with_evidence
+        from with_tasks
     )
 
 select attributed.*, by_id.declared_team

@@ -8,7 +8,7 @@ with
                 partition by tool, run_id, node_id order by {{ bq_ledger.progress_of("status") }}, loaded_at
             ) as precedence
         from {{ bq_ledger.stored("raw_node_runs") }}
-        where {{ bq_ledger.in_changed_runs("raw_node_runs", "data_date") }}
+        where {{ bq_ledger.in_changed_runs("raw_node_runs", "data_date") }} and not {{ bq_ledger.is_logged_task() }}
     )
 
 select

@@ -1,5 +1,7 @@
 {{ config(materialized="ledger_by_day", enabled=bq_ledger.is_enabled(), meta={"day_column": "run_day"}) }}
 
+{%- set result_days = bq_ledger.in_changed_days("raw_node_runs", "data_date") %}
+
 with
     from_jobs as (
         select
@@ -24,15 +26,26 @@ with
         group by billing_date, tool, run_id
     ),
 
+    -- Only logged tasks give their run's times: other runs have a row in raw_runs.
+    results as (
+        select data_date, 'dataform' as tool, run_id, node_id, status, start_time, end_time
+        from ({{ bq_ledger.logged_tasks(result_days, by_day=true) }}) as tasks
+        union all
+        select data_date, tool, run_id, node_id, status, null, null
+        from {{ bq_ledger.stored("raw_node_runs") }}
+        where {{ result_days }} and not {{ bq_ledger.is_logged_task() }}
+    ),
+
     from_results as (
         select
             data_date as run_day,
             tool,
             run_id,
             count(distinct node_id) as node_count,
-            count(distinct case when {{ bq_ledger.outcome_of("status") }} = 'failed' then node_id end) as failed_node_count
-        from {{ bq_ledger.stored("raw_node_runs") }}
-        where {{ bq_ledger.in_changed_days("raw_node_runs", "data_date") }}
+            count(distinct case when {{ bq_ledger.outcome_of("status") }} = 'failed' then node_id end) as failed_node_count,
+            min(start_time) as task_start_time,
+            max(end_time) as task_end_time
+        from results
         group by data_date, tool, run_id
     )
 

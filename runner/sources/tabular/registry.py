@@ -9,6 +9,7 @@ from runner.sources.catalog import CATALOG_KINDS
 from runner.sources.jobs import JOBS
 from runner.sources.rest_jobs import REST_JOBS
 from runner.sources.tabular.kind import Kind
+from runner.sources.task_log import TASK_LOG
 
 KINDS = [
     JOBS,
@@ -19,6 +20,7 @@ KINDS = [
     BILLING_MODELS,
     BILLING_EXPORT,
     REST_JOBS,
+    TASK_LOG,
     *CATALOG_KINDS,
 ]
 

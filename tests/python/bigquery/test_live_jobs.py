@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 import yaml
 
-from support.rows import dbt_job, job, later, running
+from support.rows import dbt_job, job, later, running, task
 
 NOW = "2026-03-01T20:00:00Z"
 HISTORY = ("--select", "+ledger_stg_job_history")
@@ -187,3 +187,22 @@ def test_doctor_on_a_new_bigquery_ledger_changes_nothing_and_names_the_next_step
     assert "run `bq-ledger build`" in shown and "the on-run-end log" in shown
     assert "ok      JOBS_BY_PROJECT of test-proj in us" in shown
     assert not bigquery.catalog.datasets
+
+
+def test_a_task_log_lands_the_same_live_as_exported(local, bigquery):
+    rows = [task(n, f"step {n}", "test-proj:US.script", later(NOW, hours=n - 5)) for n in (1, 2)]
+    types = dict.fromkeys(["task_index", "duration_seconds", "row_count"], "INT64")
+    types |= dict.fromkeys(["start_time", "end_time", "created_timestamp"], "TIMESTAMP")
+    columns = ", ".join(f"{name} {types.get(name, 'STRING')}" for name in rows[0])
+    bigquery.create_table("test-proj.logs.tasks", columns, rows)
+    local.configure(as_of=NOW, task_log="test-proj.logs.tasks")
+    local.run("ingest")
+    local.run("ingest", local.write("tasks.ndjson", rows))
+    landed = local.sql(
+        "select * exclude (load_id, loaded_at), count(*) as copies "
+        "from main_ledger_raw.raw_node_runs group by all order by task_index"
+    )
+    assert [(row["node_id"], row["copies"]) for row in landed] == [
+        ("task:step 1", 2),
+        ("task:step 2", 2),
+    ]

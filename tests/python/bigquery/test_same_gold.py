@@ -10,7 +10,7 @@ from support.bigquery import BigQueryServer
 from support.bill import first_bill, later_bill, written
 from support.cases import assert_expected_jobs
 from support.masking_cases import MESSAGES, QUERIES
-from support.rows import dbt_job, job, manifest, node, result, run_results, running
+from support.rows import dbt_job, job, manifest, node, result, run_results, running, task
 from support.workspace import CASES, Workspace, comparable
 
 AS_OF = "2026-01-17T20:00:00Z"
@@ -55,6 +55,9 @@ def first_inputs(workspace):
         CASES / "jobs.ndjson",
         CASES / "dataform_actions.json",
         workspace.write("more.ndjson", rows),
+        workspace.write(
+            "tasks.ndjson", [task(1, "load", "shop:US.query0"), task(2, "sum", "claimed")]
+        ),
         workspace.write("manifest.json", manifest(nodes)),
         workspace.write("run_results.json", run_results("run-1", results)),
         *mart.inputs(workspace),
