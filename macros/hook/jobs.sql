@@ -58,7 +58,7 @@
         jobs as (
             select
                 *,
-                parent_job_id is null and count(parent_job_id) over script > 0 as has_children,
+                parent_job_id is null and count(parent_job_id) over script > 0 and {{ bq_ledger.may_be_script() }} as has_children,
                 max(trim(labelled_run_id, '_')) over script as run_id,
                 max(
                     case

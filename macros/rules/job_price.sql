@@ -15,6 +15,11 @@
     end
 {%- endmacro %}
 
+{# Only a script repeats its children's usage. An export without the column may hold one anywhere. #}
+{% macro may_be_script(statement_type="statement_type") %}
+    {{ return("coalesce(%s, 'SCRIPT') = 'SCRIPT'" % statement_type) }}
+{% endmacro %}
+
 {% macro listed_edition() -%}
     case when edition in ('STANDARD', 'ENTERPRISE', 'ENTERPRISE_PLUS') then edition end
 {%- endmacro %}

@@ -19,7 +19,8 @@ with
     new_jobs as (
         select
             *,
-            project_id || ' ' || job_id in (select script_key from scripts) as has_children,
+            project_id || ' ' || job_id in (select script_key from scripts)
+            and {{ bq_ledger.may_be_script("upper(statement_type)") }} as has_children,
             {{ bq_ledger.label_lines("labels") }} as label_lines,
             -- An export without the column lists finished jobs, unless nothing shows an end.
             coalesce(

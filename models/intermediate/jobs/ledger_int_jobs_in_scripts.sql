@@ -32,12 +32,12 @@ with
     parents as (
         select project_id, location, job_id, creation_time, labels, {{ marks | join(", ") }}
         from jobs
-        where parent_job_id is null and coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
+        where parent_job_id is null and {{ bq_ledger.may_be_script() }}
     )
 
 select
     jobs.{{ bq_ledger.all_except((marks + ["labels"]) | join(", ")) }},
-    jobs.parent_job_id is null and scripts.root_job_id is not null as has_children,
+    jobs.parent_job_id is null and scripts.root_job_id is not null and {{ bq_ledger.may_be_script() }} as has_children,
     -- Only writes up to the job's own day count: later days are not read when that day is built.
     case when scripts.first_write_date <= jobs.billing_date then scripts.first_written_table end as script_table,
     coalesce(parents.creation_time, jobs.creation_time) as root_creation_time,

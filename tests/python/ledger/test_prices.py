@@ -22,6 +22,8 @@ JOBS = [
     reserved("eu", "ENTERPRISE", location="EU"),
     reserved("no_edition", None),
     reserved("london_slots", "ENTERPRISE", location="europe-west2"),
+    job("no_script"),
+    job("its_copy", parent_job_id="no_script", job_type="COPY", statement_type=None),
 ]
 LIST_PRICES = {
     "us": (6.25, False),
@@ -33,6 +35,8 @@ LIST_PRICES = {
     "eu": (0.66, False),
     "no_edition": (0.6, True),
     "london_slots": (0.6, True),
+    "no_script": (6.25, False),
+    "its_copy": (0, False),
 }
 
 
@@ -54,6 +58,7 @@ def test_overrides_are_stored_until_they_are_cleared(workspace):
     workspace.build(*JOBS_ONLY)
     assert costs(workspace) == LIST_PRICES | {
         "us": (5.5, False),
+        "no_script": (5.5, False),
         "unlisted": (5.5, True),
         "enterprise": (0.48, False),
         "eu": (0.5, False),
