@@ -41,7 +41,7 @@
 #}
 {% macro mask_message(message) %}
     {% set unquoted_values -%}
-        (?i)(\b(?:(?:bad|invalid) (?:\w+ ){0,2}?(?:value|date|time|datetime|timestamp|string|literal|input|json)(?: string)?|value|values|overflow|out of range|by zero|duplicate(?: \w+){0,2} key): )[^\n]*
+        (?i)(\b(?:(?:bad|invalid) (?:\w+ ){0,2}?(?:value|date|time|datetime|timestamp|string|literal|input|json)(?: string)?|value|values|overflow|out of (?:\w+ )?range|by zero|duplicate(?: \w+){0,2} key|time zone|ip-address|parse regular expression|error in (?:function|expression)): |\bactual value was )[^\n]*
     {%- endset %}
     {% set kept -%}
         \b(?:keyword|identifier|column|table|function|field|name|alias|model|dataset|schema|relation|permission|expected|or):? ["'`][\w.:$-]+["'`]|["'][^\pL\pN\s]{1,3}["']

@@ -28,6 +28,11 @@ MESSAGES = {
     ),
     "Failed to parse input string 'it's secret' here": "Failed to parse input string ? here",
     "division by zero: 4711 / 0": "division by zero: ?",
+    "Invalid time zone: secret": "Invalid time zone: ?",
+    "An unparseable IP-address: 10.0.secret": "An unparseable IP-address: ?",
+    "Cannot parse regular expression: missing ): (secret": "Cannot parse regular expression: ?",
+    "Floating point error in function: LN(-4711)": "Floating point error in function: ?",
+    "Latitude is too large. Actual value was 471.1": "Latitude is too large. Actual value was ?",
     "No customer secret@example.com": "No customer ?",
     'Syntax error: Expected ")" but got keyword "FROM"': (
         'Syntax error: Expected ")" but got keyword "FROM"'
