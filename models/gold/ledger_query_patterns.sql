@@ -13,7 +13,9 @@ with
             billing_date,
             coalesce(query_shape, 'unattributed') as query_shape,
             {% for column in ["team", "tool", "node_id", "user_email"] -%}
-                case when min({{ column }}) = max({{ column }}) then min({{ column }}) end as {{ column }},
+                case
+                    when min({{ column }}) = max({{ column }}) and count({{ column }}) = count(*) then min({{ column }})
+                end as {{ column }},
             {% endfor -%}
             count(*) as job_count,
             {{ bq_ledger.count_if("is_error") }} as error_count,

@@ -1,6 +1,8 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 
-{%- set development_datasets = "(?i)\\.(?:dbt_[^.]*|(?:[^.]*_)?(?:dev|ci|pr|sandbox|scratch)_?\\d*(?:_[^.]*)?)\\.[^.]*$" %}
+{%- set development = "(?:[^.]*[_-])?(?:dev|development|ci|pr|sandbox|scratch)_?\\d*(?:[_-][^.]*)?" %}
+{%- set development_datasets = "(?i)\\.(?:dbt_[^.]*|%s)\\.[^.]*$" % development %}
+{%- set production_datasets = "(?i)\\.dbt_(?:prod|production|prd)(?:_[^.]*)?\\.[^.]*$" %}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_graph") }}
 
 with
@@ -23,20 +25,31 @@ with
             coalesce(nodes.environment, run_environments.run_environment) as environment
         from nodes
         left join run_environments on nodes.run_id = run_environments.run_id
+    ),
+
+    -- A manifest is a developer's if it builds all it has in datasets named like one.
+    with_datasets as (
+        select
+            *,
+            min(
+                case
+                    when kind = 'model'
+                    then {{ bq_ledger.matches("table_name", development_datasets) }}
+                        and not {{ bq_ledger.matches("table_name", production_datasets) }}
+                end
+            ) over (partition by project_name, described_at) as is_in_development
+        from with_environment
     )
 
 select
     *,
     case
         when lower(environment) in ({{ bq_ledger.literals(bq_ledger.setting("production_environments") | map("lower")) }})
-        then 2
-        when environment is not null then 0
-        when tool = 'dataform' then 2
-        -- With no target name, a manifest is a developer's if it builds all it has in datasets named like one.
-        when
-            min(case when kind = 'model' then {{ bq_ledger.matches("table_name", development_datasets) }} end)
-            over (partition by project_name, described_at)
-        then 1
+        then 3
+        when tool = 'dataform' then case when environment is null then 3 else 0 end
+        when environment is null then case when is_in_development then 1 else 3 end
+        when is_in_development or {{ bq_ledger.matches("environment", "(?i)^%s$" % development) }} then 0
+        -- Production's target may have any name, such as `default`.
         else 2
     end as production_rank
-from with_environment
+from with_datasets

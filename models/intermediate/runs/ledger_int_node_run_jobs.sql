@@ -4,8 +4,9 @@ with
     jobs as (
         select
             *,
-            -- Sorts as text: by time, then by id.
-            cast(coalesce(creation_time, start_time, end_time) as string) || ' ' || job_id as job_order
+            -- Sorts as text, by end. A script follows its children: it may raise an error, or catch theirs.
+            cast(coalesce(end_time, creation_time, start_time) as string)
+            || case when parent_job_id is null then ' 1 ' else ' 0 ' end || job_id as job_order
         from {{ ref("bq_ledger", "ledger_jobs") }}
         where
             {{ bq_ledger.in_changed_runs("ledger_jobs", "billing_date") }}

@@ -125,6 +125,18 @@ TEAM_CASES = [
     (job("t12", parent_job_id="t11", labels={"team": "childs"}), "parents"),
 ]
 
+# Scripts that end otherwise than their last statement, and a shape that a person also runs.
+OTHER_JOBS = [
+    dbt_job("raises", "model.shop.raises", "scripts", statement_type="SCRIPT", error="Too few"),
+    job(
+        "succeeds", later(NOON, seconds=1), parent_job_id="raises", end_time=later(NOON, seconds=9)
+    ),
+    dbt_job("catches", "model.shop.catches", "scripts", statement_type="SCRIPT"),
+    job("fails", parent_job_id="catches", error="Not found"),
+    dbt_job("by_model", "model.shop.orders", "r", shape="shared"),
+    job("by_hand", shape="shared"),
+]
+
 
 @pytest.fixture(scope="module")
 def ledger(tmp_path_factory):
@@ -137,13 +149,18 @@ def ledger(tmp_path_factory):
     ]
     development = [node("model.shop.orders", "shop.dbt_dev.orders", meta={"team": "trial"})]
     staging = [node("model.shop.orders", "shop.next.orders", meta={"team": "trial"})]
+    unlisted_target = [node("model.shop.ads", "shop.dbt_prod.ads")]
     for name, content in {
-        "jobs.ndjson": [row for row, _ in ATTRIBUTIONS + TEAM_CASES],
+        "jobs.ndjson": [row for row, _ in ATTRIBUTIONS + TEAM_CASES] + OTHER_JOBS,
         "prod/manifest.json": manifest(NODES),
         "prod/run_results.json": run_results("run-1", results),
         "dev/manifest.json": manifest(development, "dev-1", later(NOON, days=1)),
         "staging/manifest.json": manifest(staging, "run-2", later(NOON, days=2)),
         "staging/run_results.json": run_results("run-2", results[2:], target="staging"),
+        "live/manifest.json": manifest(unlisted_target, "run-3", later(NOON, days=-1)),
+        "live/run_results.json": run_results("run-3", results[2:], target="default"),
+        "mine/manifest.json": manifest([node("model.shop.ads")], "run-4", later(NOON, days=3)),
+        "mine/run_results.json": run_results("run-4", results[2:], target="dev"),
     }.items():
         workspace.run("ingest", workspace.write(name, content))
     workspace.build()
@@ -175,6 +192,21 @@ def test_a_development_manifest_never_replaces_productions(ledger):
         "Production's words.",
     )
     assert orders["test_cost_usd"] == 6.25
+    [ads] = [row for row in ledger.table("nodes") if row["node_id"] == "model.shop.ads"]
+    assert ads["table_name"] == "shop.dbt_prod.ads"
+
+
+def test_a_node_seen_only_in_jobs_ends_as_its_script_does(ledger):
+    tasks = [task for task in ledger.table("node_runs") if task["run_id"] == "scripts"]
+    assert {task["node_id"]: (task["outcome"], task["error_message"]) for task in tasks} == {
+        "model.shop.raises": ("failed", "Too few"),
+        "model.shop.catches": ("succeeded", None),
+    }
+
+
+def test_a_shape_is_not_a_nodes_when_others_run_it_too(ledger):
+    [shared] = [row for row in ledger.table("query_patterns") if row["query_shape"] == "shared"]
+    assert (shared["node_id"], shared["user_email"]) == (None, "etl@example.com")
 
 
 def test_a_dbt_run_fails_with_its_nodes_and_keeps_those_without_a_job(ledger):
