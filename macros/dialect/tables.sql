@@ -20,6 +20,11 @@
     )) }}
 {% endmacro %}
 
+{# Days past a dataset's default expiry are deleted as they are written, before never_expire() can run. #}
+{% macro keeping_old_days(is_partitioned) %}
+    {{ return(bq_ledger.dialect(bigquery="options (partition_expiration_days = 36500)" if is_partitioned else "", duckdb="")) }}
+{% endmacro %}
+
 {# On DuckDB dbt's own transaction makes the two statements one change. #}
 {% macro replace_rows(relation, condition, select) %}
     {% set merge %}

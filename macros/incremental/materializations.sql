@@ -64,6 +64,7 @@
 
 {% macro create_model_table(select, day_column) %}
     create or replace table {{ this }} {{ bq_ledger.table_layout(day_column, model.config.meta.get("cluster_by")) }}
+    {{ bq_ledger.keeping_old_days(day_column) }}
     as {{ select }};
     {{ bq_ledger.never_expire(this, day_column) }}
 {% endmacro %}
