@@ -40,7 +40,8 @@
 {% endmacro %}
 
 {% macro create_tables(names) %}
-    {% set schemas = [] %}
+    {# `if not exists` still needs the right to create datasets. #}
+    {% set schemas = adapter.list_schemas(target.database) | list if names and bq_ledger.dialect(bigquery=true, duckdb=false) else [] %}
     {% for name in names %}
         {% set table = bq_ledger.stored_table(name) %}
         {% set meta = table.config.get("meta") or {} %}

@@ -80,7 +80,10 @@ def test_a_first_run_logs_its_jobs_and_prints_their_cost(host, bigquery):
 def test_a_later_run_only_inserts_and_uses_the_ledgers_rates(host, bigquery):
     bigquery.lists_own_jobs, bigquery.bytes_billed = True, TIB
     bigquery.create_dataset("test-proj.analytics_ledger", defaultPartitionExpirationMs="86400000")
+    bigquery.create_dataset(RAW)
     host.dbt(*ONE_MODEL)
+    first = [statement for script in bigquery.statements for statement in script.inner]
+    assert [s for s in first if s.type == "CREATE_SCHEMA" and "_ledger" in s.sql] == []
     bigquery.create_table(
         "test-proj.analytics_ledger_internal.ledger_int_rates",
         "location string, charge string, valid_from date, valid_to date, rate_usd float64",
