@@ -144,3 +144,4 @@ def test_job_sized_tables_are_partitioned_and_clustered(ledgers, server):
     for name in ("analytics_ledger_raw.job_history", "analytics_ledger.ledger_jobs"):
         table = server.table(f"test-proj.{name}")
         assert table.partition_column and table.cluster_by
+        assert "partition_expiration_days" not in table.options
