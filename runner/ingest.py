@@ -18,6 +18,7 @@ _NOUNS = {
     "raw_runs": "run",
     "raw_node_runs": "result",
     "raw_nodes": "node",
+    "raw_columns": "column",
     "raw_reservation_minutes": "reservation minute",
     "raw_commitments": "commitment row",
     "raw_table_sizes": "table size",

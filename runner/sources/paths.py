@@ -3,7 +3,8 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,8 +16,15 @@ from runner.console import note, warn
 from runner.errors import BadInput
 from runner.sources.content import MB, read_document
 from runner.sources.dbt.artifacts import Artifacts
-from runner.sources.recognise import Document, PassedOver, recognise
-from runner.sources.tabular.files import Scan, TableFile, explain, rows_of
+from runner.sources.recognise import Document, PassedOver, recognise, with_even_lines
+from runner.sources.tabular.files import (
+    SIGNS_OF_UNEVEN_LINES,
+    Scan,
+    TableFile,
+    explain,
+    inspect,
+    rows_of,
+)
 from runner.sources.tabular.kind import Caveat
 from runner.sources.tabular.select import OPTION_FOR, Layout, typed_select
 from runner.warehouses.base import Warehouse
@@ -28,6 +36,9 @@ NOT_AN_INPUT = (
     "is not an input. Expected a UTF-8 or Parquet export (jobs need job_id, creation_time and "
     "total_bytes_billed), REST jobs, dbt's run_results.json or manifest.json, or a Dataform reply"
 )
+_UNSET = "(unset)"
+# What files share that one query reads: the last is the day of snapshots that have no date.
+_Likeness = tuple[Scan, Layout, date | None]
 
 
 @dataclass(frozen=True)
@@ -61,9 +72,9 @@ def land_paths(
     progress: Callable[[str, float], None],
 ) -> Outcome:
     """A file that is refused lands nothing, and does not stop the others."""
-    landing = _Landing(warehouse, defaults)
     with TemporaryDirectory(prefix="bq-ledger-") as scratch:
-        inputs = list(landing.recognise_all(paths, Path(scratch)))
+        landing = _Landing(warehouse, defaults, Path(scratch))
+        inputs = list(landing.recognise_all(paths))
         total, done = sum(found.size for found in inputs), 0
         for batch in _batches(inputs):
             progress(_some([found.name for found in batch]), done / total)
@@ -92,23 +103,23 @@ def _batches(inputs: Sequence[_Input]) -> Iterator[list[_Input]]:
 
 
 class _Landing:
-    def __init__(self, warehouse: Warehouse, defaults: Defaults) -> None:
+    def __init__(self, warehouse: Warehouse, defaults: Defaults, scratch: Path) -> None:
         self.outcome = Outcome()
         self._warehouse = warehouse
         self._defaults = defaults
+        self._scratch = scratch
+        self._artifacts = Artifacts(defaults.environment)
         self._passed_over: dict[str | None, list[Path]] = defaultdict(list)
-        self._options_wanted: dict[str, str] = {}
         self._caveats: dict[str, list[Path]] = defaultdict(list)
 
-    def recognise_all(self, paths: Sequence[Path], scratch: Path) -> Iterator[_Input]:
-        artifacts = Artifacts(self._defaults.environment)
+    def recognise_all(self, paths: Sequence[Path]) -> Iterator[_Input]:
         for given in paths:
             in_folder = given.is_dir()
             for path in self._files_under(given) if in_folder else [given]:
                 try:
                     if path.exists() and not path.is_file():
                         raise BadInput("is a pipe or device: save its content to a file first")
-                    found = recognise(path, artifacts, scratch)
+                    found = recognise(path, self._artifacts, self._scratch)
                     if not isinstance(found, PassedOver):
                         yield _Input(path, found, path.stat().st_size)
                     elif in_folder or found.reason:
@@ -131,29 +142,19 @@ class _Landing:
     def _refuse(self, path: Path, cause: str) -> None:
         self.outcome.refusals.append(f"{path}: {cause.removeprefix(f'{path}: ')}")
 
-    def _lacks_an_option(self, found: _Input) -> bool:
-        """Refuse at once a file that lacks what an earlier one was refused for lacking.
-
-        Otherwise a forgotten option would cost a failed load for each of thousands of files.
-        """
-        for column, cause in self._options_wanted.items():
-            if isinstance(found.content, TableFile) and column in _unseen(found.content):
-                self._refuse(found.name, cause)
-                return True
-        return False
-
     def land(self, batch: Sequence[_Input]) -> None:
-        if not (batch := [found for found in batch if not self._lacks_an_option(found)]):
+        if not batch:
             return
         try:
             with self._warehouse.load(_some([found.name for found in batch])) as load:
                 caveats = self._append(load, batch)
         except BadInput as error:
             if len(batch) == 1:
-                self._refuse(batch[0].name, error.message)
-                for column, option in OPTION_FOR.items():
-                    if error.message.endswith(option):
-                        self._options_wanted[column] = error.message
+                self._retry_or_refuse(batch[0], error.message)
+            elif lacking := self._lacking_an_option(batch, error.message):
+                for number in sorted(lacking):
+                    self._refuse(batch[number].name, error.message)
+                self.land([found for number, found in enumerate(batch) if number not in lacking])
             else:
                 self.land(batch[: len(batch) // 2])
                 self.land(batch[len(batch) // 2 :])
@@ -163,27 +164,54 @@ class _Landing:
         for message, path in caveats:
             self._caveats[message].append(path)
 
-    def _append(self, load: Load, batch: Sequence[_Input]) -> list[tuple[str, Path]]:
-        alike: dict[tuple[Scan, Layout, date | None], dict[int, TableFile]] = defaultdict(dict)
+    def _retry_or_refuse(self, found: _Input, cause: str) -> None:
+        table = found.content
+        is_original = isinstance(table, TableFile) and table.path == found.name
+        if is_original and cause.startswith(SIGNS_OF_UNEVEN_LINES):
+            try:
+                copy = with_even_lines(found.name, self._artifacts, self._scratch)
+            except BadInput as error:
+                cause = error.message
+            else:
+                if isinstance(copy, TableFile):
+                    return self.land([replace(found, content=copy)])
+        return self._refuse(found.name, cause)
+
+    def _lacking_an_option(self, batch: Sequence[_Input], cause: str) -> set[int]:
+        """The files with a row that needs the option that `cause` asks for, in one pass.
+
+        Otherwise a forgotten option would cost a failed load for each of thousands of files.
+        """
+        column = next((name for name, option in OPTION_FOR.items() if cause.endswith(option)), None)
+        project, location = self._defaults.project or _UNSET, self._defaults.location or _UNSET
+        lacking: set[int] = set()
+        for (_, layout, day), files in self._alike(batch).items():
+            if column in layout.kind.in_every_row:
+                rows = _typed_rows(files, typed_select(layout, project, location, day))
+                with suppress(BadInput):
+                    query = f"select distinct file_number from ({rows}) where {column} = '{_UNSET}'"
+                    lacking.update(number for (number,) in inspect(query))
+        return lacking
+
+    def _alike(self, batch: Sequence[_Input]) -> dict[_Likeness, dict[int, TableFile]]:
+        alike: dict[_Likeness, dict[int, TableFile]] = defaultdict(dict)
         for number, found in enumerate(batch):
-            if isinstance(found.content, TableFile):
-                table = found.content
+            if isinstance(table := found.content, TableFile):
                 is_undated = "snapshot_date" in table.layout.absent
                 day = self._saved_on(found.name) if is_undated else None
                 alike[table.scan, table.layout, day][number] = table
-            else:
+        return alike
+
+    def _append(self, load: Load, batch: Sequence[_Input]) -> list[tuple[str, Path]]:
+        for number, found in enumerate(batch):
+            if isinstance(found.content, Document):
                 load.begin_file(number)
                 found.content.land(load, read_document(found.name), found.name)
         caveats = []
-        for (_, layout, day), files in alike.items():
+        for (_, layout, day), files in self._alike(batch).items():
             select = typed_select(layout, self._defaults.project, self._defaults.location, day)
-            rows = rows_of(list(files.values()), list(files))
             try:
-                load.append_select(
-                    layout.kind.table,
-                    f"with file_rows as ({rows}) select * from ({select})",
-                    numbered=True,
-                )
+                load.append_select(layout.kind.table, _typed_rows(files, select), numbered=True)
             except duckdb.Error as error:
                 if _is_about_the_ledger(error):
                     raise
@@ -203,8 +231,9 @@ class _Landing:
             warn(f"{_some(paths)}: {message}, unless another load fills the gap.")
 
 
-def _unseen(file: TableFile) -> set[str]:
-    return file.layout.kind.fields.keys() - file.seen
+def _typed_rows(files: dict[int, TableFile], select: str) -> str:
+    rows = rows_of(list(files.values()), list(files))
+    return f"with file_rows as ({rows}) select * from ({select})"
 
 
 def _is_about_the_ledger(error: duckdb.Error) -> bool:

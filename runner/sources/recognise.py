@@ -1,9 +1,11 @@
 """Tell what a file is from its content. Its name plays no part."""
 
+import codecs
 import gzip
+import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,8 +20,12 @@ from runner.sources.tabular.registry import kind_of
 from runner.warehouses.load import Load
 
 HEAD_BYTES = 2**16
-MAX_UNPACKED_PARQUET_BYTES = 16 * 1024 * MB
+MAX_COPY_BYTES = 16 * 1024 * MB
 SAMPLED_ROWS = 50
+IN_UTF_16 = (
+    "is UTF-16, as PowerShell's `>` and Excel's Unicode Text write it: "
+    "save it as UTF-8, as with `| Out-File -Encoding utf8`"
+)
 
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SIGNS_OF_A_DOCUMENT = re.compile(
@@ -53,22 +59,44 @@ def recognise(path: Path, artifacts: Artifacts, scratch: Path) -> Recognised:
         gzipped = isinstance(file, gzip.GzipFile)
         head = file.read(HEAD_BYTES)
     if head.startswith(b"PAR1"):
-        return parquet_table(_unpacked(path, scratch) if gzipped else path) or PassedOver()
+        # Parquet is read from its end, which a gzip stream cannot offer.
+        return parquet_table(_copy(chunks(path), scratch) if gzipped else path) or PassedOver()
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = head.decode("utf-16", "replace")
+        names = tuple(re.split(r'[",;|\t\r\n]+', text[:4096]))
+        if _looks_like_an_input(text) or kind_of(names):
+            raise BadInput(IN_UTF_16)
     text = head.decode("utf-8-sig", "replace")
     if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]]|[\[{]\s*$)', text):
         return _json(path, text, len(head) < HEAD_BYTES, gzipped, artifacts)
     return csv_table(path, text, gzipped) or PassedOver()
 
 
-def _unpacked(path: Path, scratch: Path) -> Path:
-    """Parquet is read from its end, which a gzip stream cannot offer."""
+def _copy(pieces: Iterable[bytes], scratch: Path) -> Path:
     copy = scratch / uuid4().hex
     with copy.open("wb") as target:
-        for chunk in chunks(path):
-            if target.tell() > MAX_UNPACKED_PARQUET_BYTES:
-                raise BadInput("unpacks to more than the limit of 16 GB: gunzip it first")
-            target.write(chunk)
+        for piece in pieces:
+            if target.tell() > MAX_COPY_BYTES:
+                raise BadInput("is above the limit of 16 GB for a file that must be rewritten")
+            target.write(piece)
     return copy
+
+
+def with_even_lines(path: Path, artifacts: Artifacts, scratch: Path) -> Recognised:
+    """A copy of a CSV file as DuckDB needs it: one kind of line end, and no lines of spaces."""
+    return recognise(_copy(_even_lines(path), scratch), artifacts, scratch)
+
+
+def _even_lines(path: Path) -> Iterator[bytes]:
+    in_quotes = False
+    # Latin-1 hands every byte through unchanged.
+    with opened(path) as file, io.TextIOWrapper(file, "latin-1", newline="") as text:  # type: ignore[type-var]
+        for line in text:
+            in_quotes ^= line.count('"') % 2 == 1
+            if in_quotes:
+                yield line.encode("latin-1")
+            elif line.strip(" \t\r\n"):
+                yield line.rstrip("\r\n").encode("latin-1") + b"\n"
 
 
 def _json(path: Path, text: str, whole: bool, gzipped: bool, artifacts: Artifacts) -> Recognised:

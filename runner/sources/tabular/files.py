@@ -24,6 +24,11 @@ from runner.sources.tabular.values import REFUSAL, literal, quoted
 MANY_FILES = 20
 MAX_TITLE_LINES = 20
 MAX_PAGE_BYTES = 128 * MB
+_MISFIT_ROW = "is truncated, or has a row that does not fit its header"
+_OPEN_QUOTE = "is truncated, or has a quote that is not closed"
+_NOT_CSV = "is not valid CSV: check its quotes"
+# What DuckDB says of mixed line ends, or of a line of spaces.
+SIGNS_OF_UNEVEN_LINES = (_MISFIT_ROW, _OPEN_QUOTE, _NOT_CSV)
 _SQL_LINE = re.compile(r"^[\s(]*(select|with|insert|create|merge)\s|^\s*\{[{%#]", re.I | re.M)
 
 
@@ -83,12 +88,12 @@ def explain(error: duckdb.Error) -> str:
         "GZIP|gzip": "is a truncated or damaged gzip file",
         "maximum_object_size|Maximum line size|Parallel CSV Reader": TOO_WIDE,
         "Invalid unicode|UTF-?8": "is not UTF-8 text",
-        "unterminated quote": "is truncated, or has a quote that is not closed",
-        "Expected Number of Columns": "is truncated, or has a row that does not fit its header",
+        "unterminated quote": _OPEN_QUOTE,
+        "Expected Number of Columns": _MISFIT_ROW,
         "Expected OBJECT": "has a row that is not a JSON object",
         "[Dd]uplicate key": "has a row with the same key twice",
         "JSON": "is truncated or is not valid JSON",
-        "CSV": "is not valid CSV: check its quotes and line endings",
+        "CSV": _NOT_CSV,
     }
     own_words = re.sub(r'(?s)Original Line:.*\n(?=.*\n+Possible)|file "[^\n]*"', "", message)
     for pattern, cause in causes.items():
@@ -102,7 +107,7 @@ def _inspector() -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"memory_limit": "1GB"})
 
 
-def _inspect(sql: str) -> list[Any]:
+def inspect(sql: str) -> list[Any]:
     try:
         return _inspector().execute(sql).fetchall()
     except duckdb.Error as error:
@@ -140,7 +145,7 @@ def _compression(gzipped: bool) -> str:
 
 def parquet_table(path: Path) -> TableFile | None:
     scan = Scan("read_parquet")
-    columns = [(row[0], row[1]) for row in _inspect(f"describe from {scan.of([path])}")]
+    columns = [(row[0], row[1]) for row in inspect(f"describe from {scan.of([path])}")]
     names = tuple(name for name, _ in columns)
     kind = kind_of(names)
     return _table(path, kind, scan, columns, names) if kind else None
@@ -191,7 +196,7 @@ def json_table(
     objects = Scan("read_json_objects", options)
     if not whole and not page_key and kind.missing(names):
         # BigQuery leaves nulls out of its JSON, so a column may first appear anywhere.
-        keys = _inspect(f"select distinct unnest(json_keys(json)) from {objects.of([path])}")
+        keys = inspect(f"select distinct unnest(json_keys(json)) from {objects.of([path])}")
         names = tuple(sorted(key for (key,) in keys))
     if form == "array":
         _require_closing_bracket(path)

@@ -27,6 +27,8 @@ def with_value(**values):
 
 BAD = {
     "prose": ("Dear team,\n", "is not an input"),
+    "utf-16 csv": (as_csv(ROWS).decode().encode("utf-16"), "is UTF-16"),
+    "utf-16 json": (json.dumps(ROWS).encode("utf-16"), "save it as UTF-8"),
     "empty": ("", "is empty"),
     "no id": (as_csv([without("job_id")]), "no column job_id"),
     "no usage": ([without("total_bytes_billed")], "total_bytes_billed or total_slot_ms with"),
@@ -90,6 +92,16 @@ def test_a_forgotten_option_refuses_just_the_files_that_need_it(workspace):
     assert said.count("give it with --location") == 20
     assert "and 9 more files" in said
     assert len(landed_jobs(workspace)) == 1
+
+
+def test_a_file_that_names_its_project_in_its_ids_is_read_after_one_that_names_none(workspace):
+    workspace.write("all/1", [without("project_id")])
+    workspace.write("all/2", [without("project_id") | {"job_id": "shop:US.full"}])
+    said = workspace.run("ingest", "all", expect=2).stderr
+    assert said.count("give it with --project") == 1
+    assert [(row["project_id"], row["job_id"]) for row in landed_jobs(workspace)] == [
+        ("shop", "full")
+    ]
 
 
 def test_a_failing_source_does_not_stop_the_next(workspace, monkeypatch):
