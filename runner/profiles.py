@@ -46,18 +46,22 @@ def find_target(
             raise BadInput(f"no profile `{name}` in {path}: see profiles.example.yml")
         return Target("local", {"type": "duckdb", "path": str(database or DEFAULT_DATABASE)})
     declared = profiles[name] if isinstance(profiles[name], dict) else {}
-    outputs = declared.get("outputs") or {}
+    outputs = _outputs(declared)
     target = target or os.environ.get("DBT_TARGET") or _render(declared.get("target", "default"))
-    if not isinstance(outputs, dict) or not isinstance(outputs.get(target), dict):
-        raise BadInput(f"{path}: profile `{name}` has no target `{target}`")
-    return Target(str(target), _render(outputs[target]), name, path.parent)
+    if str(target) not in outputs:
+        known = ", ".join(outputs) or "none under `outputs:`"
+        raise BadInput(f"{path}: profile `{name}` has no target `{target}`: it has {known}")
+    output = _render(outputs[str(target)])
+    if not isinstance(output.get("path", ""), str):
+        raise BadInput(f"{path}: the `path` of target `{target}` is not a file's name")
+    return Target(str(target), output, name, path.parent)
 
 
 def bigquery_sibling(target: Target, name: str | None) -> dict[str, Any] | None:
     """The named BigQuery output of the target's profile, or else its first."""
     path = _profiles_file(target.profiles_dir)
     declared = _read_profiles(path).get(target.profile) if path.is_file() else None
-    for found, output in ((declared or {}).get("outputs") or {}).items():
+    for found, output in _outputs(declared).items():
         if output.get("type") == "bigquery" and name in (None, found):
             return dict(_render(output))
     if name:
@@ -65,6 +69,12 @@ def bigquery_sibling(target: Target, name: str | None) -> dict[str, Any] | None:
             f"source_target: {path} has no BigQuery target `{name}` in `{target.profile}`"
         )
     return None
+
+
+def _outputs(profile: Any) -> dict[str, dict[str, Any]]:
+    outputs = profile.get("outputs") if isinstance(profile, dict) else None
+    named = outputs.items() if isinstance(outputs, dict) else ()
+    return {str(name): output for name, output in named if isinstance(output, dict)}
 
 
 def _profiles_file(folder: Path | None) -> Path:
@@ -78,7 +88,9 @@ def _profiles_file(folder: Path | None) -> Path:
 def _read_profiles(path: Path) -> dict[str, Any]:
     try:
         profiles = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         # The parser's own message quotes the line, which may hold a credential.
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
@@ -88,15 +100,19 @@ def _read_profiles(path: Path) -> dict[str, Any]:
     return profiles
 
 
-def _render(value: Any) -> Any:
+def _render(value: Any, name: str = "target") -> Any:
     if isinstance(value, dict):
-        return {key: _render(item) for key, item in value.items()}
+        return {key: _render(item, key) for key, item in value.items()}
     if not isinstance(value, str) or "{" not in value:
         return value
     from dbt_common.clients.jinja import get_template, render_template
+    from dbt_common.exceptions import DbtRuntimeError
 
     context = {"env_var": _env_var}
-    return render_template(get_template(value, context, native=True), context)
+    try:
+        return render_template(get_template(value, context, native=True), context)
+    except (DbtRuntimeError, TypeError):
+        raise BadInput(f"the profile's `{name}` is not Jinja that can be rendered") from None
 
 
 def _env_var(name: str, default: str | None = None) -> str:

@@ -1,11 +1,11 @@
 """`ledger.yml`: its keys and their types. The defaults stand in dbt_project.yml."""
 
 import difflib
+import re
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -20,6 +20,7 @@ from pydantic import (
 
 from runner.errors import BadInput
 from runner.project import default_settings, finding_kinds
+from runner.settings_file import read_settings_file
 
 STORED_SETTINGS = ("prices", "teams")
 
@@ -37,8 +38,38 @@ def _as_regex(pattern: str) -> str:
     return pattern
 
 
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
+def _as_number(given: Any) -> Any:
+    """Without its dollar sign, `1,000` could have a decimal comma."""
+    if not isinstance(given, str):
+        return given
+    if re.fullmatch(r"\$(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", given):
+        given = given[1:].replace(",", "")
+    try:
+        return int(given) if given.isdecimal() else float(given)
+    except ValueError:
+        raise ValueError(f"`{given}` is not a plain number such as 4000 or 6.25") from None
+
+
+def _as_moment(given: Any) -> Any:
+    if not isinstance(given, str):
+        return given
+    try:
+        return datetime.fromisoformat(re.sub(r" UTC$", "Z", given))
+    except ValueError:
+        raise ValueError(f"`{given}` is not a date in the form YYYY-MM-DD") from None
+
+
+def _as_list(given: Any) -> Any:
+    if isinstance(given, str) and "," in given:
+        raise ValueError("put several values in brackets, as in [a, b]")
+    return [given] if isinstance(given, str) else given
+
+
+Amount = Annotated[
+    float, Field(ge=0, allow_inf_nan=False, strict=True), BeforeValidator(_as_number)
+]
 Text = Annotated[str, Field(min_length=1)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 ProjectId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*$")]
 Location = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$"), AfterValidator(str.lower)]
 TableName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.:-]*\.\w+\.[\w-]+$")]
@@ -63,6 +94,8 @@ class Section(BaseModel):
             if key not in known:
                 close = difflib.get_close_matches(str(key), known, n=1)
                 hint = f"did you mean `{close[0]}`?" if close else f"known: {', '.join(known)}"
+                if str(key).isdecimal():
+                    hint = "write numbers with no thousands separator"
                 raise ValueError(f"unknown key `{key}` ({hint})")
         return given
 
@@ -70,7 +103,7 @@ class Section(BaseModel):
 class Price(Section):
     location: Location | None = None
     edition: Edition | None = None
-    valid_from: date | None = Field(None, alias="from")
+    valid_from: Annotated[date, BeforeValidator(_as_moment)] | None = Field(None, alias="from")
     usd_per_tib: Amount | None = None
     usd_per_slot_hour: Amount | None = None
     usd_per_1_year_slot_hour: Amount | None = None
@@ -89,11 +122,11 @@ class Price(Section):
 
 class Team(Section):
     name: Text
-    nodes: list[Text] | None = None
+    nodes: Texts | None = None
     labels: dict[Text, Text] | None = None
-    users: list[Text] | None = None
-    datasets: list[Text] | None = None
-    projects: list[Text] | None = None
+    users: Texts | None = None
+    datasets: Texts | None = None
+    projects: Texts | None = None
     monthly_budget_usd: Amount | None = None
 
 
@@ -143,10 +176,10 @@ class _FindingsBase(Section):
 def _findings_section() -> type[Section]:
     """A key's last word tells its type, as in macros/findings/settings.sql."""
     types = {
-        "days": Annotated[int, Field(ge=7, le=366, strict=True)],
+        "days": Annotated[int, Field(ge=7, le=366, strict=True), BeforeValidator(_as_number)],
         "share": Annotated[Amount, Field(gt=0, le=1)],
         "factor": Annotated[Amount, Field(gt=1)],
-        "environments": list[Text],
+        "environments": Texts,
         "ignore": list[IgnoredFindings],
     }
     fields: dict[str, Any] = {
@@ -157,11 +190,11 @@ def _findings_section() -> type[Section]:
 
 
 class Settings(Section):
-    as_of: Annotated[datetime, AfterValidator(_in_utc)] | None
+    as_of: Annotated[datetime, BeforeValidator(_as_moment), AfterValidator(_in_utc)] | None
     dataset: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+$")] | None
     build_target: Annotated[str, Field(pattern=r"^[\w.-]+$")] | None
     log_runs: bool | None
-    production_environments: list[Text]
+    production_environments: Texts
     prices: list[Price] | None
     teams: list[Team] | None
     jobs: list[JobsSource] | None
@@ -173,7 +206,7 @@ class Settings(Section):
     billing_export_location: Location | None
     task_log: TableName | None
     task_log_location: Location | None
-    dataform: list[Repository]
+    dataform: Annotated[list[Repository], BeforeValidator(_as_list)]
     dataform_endpoint: Endpoint | None
     transfer_endpoint: Endpoint | None
     max_bytes_billed: Annotated[int, Field(ge=10 * 2**20, lt=2**63)]
@@ -182,9 +215,9 @@ class Settings(Section):
     # These URLs hold secrets, so they are never handed to dbt.
     channels: Annotated[dict[Text, Text | list[Text]], Field(exclude=True, repr=False)]
     consumer_days: Annotated[int, Field(ge=1, le=3660)]
-    gold_tags: list[Text]
-    gold_datasets: list[Text]
-    gold_names: list[Text]
+    gold_tags: Texts
+    gold_datasets: Texts
+    gold_names: Texts
     gold_name_rule: Annotated[Text, AfterValidator(_as_regex)]
     findings: _findings_section()  # type: ignore[valid-type]
 
@@ -203,10 +236,7 @@ def load_settings(path: Path | None) -> Settings:
         path = Path("ledger.yml")
         if not path.exists():
             return Settings.model_validate(default_settings())
-    try:
-        given = yaml.safe_load(path.read_bytes()) or {}
-    except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
-        raise BadInput(f"{path}: cannot be read as YAML: {error}") from error
+    given = read_settings_file(path) or {}
     if not isinstance(given, dict):
         raise BadInput(f"{path}: expected keys such as `teams:` at the top level")
     filled = {key: value for key, value in given.items() if value is not None}

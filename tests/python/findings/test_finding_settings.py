@@ -15,7 +15,7 @@ from runner.project import PROJECT_DIR, default_settings, finding_kinds
         ({"window_days": 3}, "findings.window_days: Input should be greater than or equal to 7"),
         ({"idle_share": 50}, "findings.idle_share: Input should be less than or equal to 1"),
         ({"trend_factor": 1}, "findings.trend_factor: Input should be greater than 1"),
-        ({"min_saving_usd": "1; drop"}, "findings.min_saving_usd: Input should be a valid number"),
+        ({"min_saving_usd": "1; drop"}, "findings.min_saving_usd: `1; drop` is not a plain number"),
         ({"window_days": 7}, "findings: unused_days (14) cannot be more than window_days (7)"),
         ({"ignore": [{"kind": "never-read"}]}, "findings.ignore.0.kind: expected one of"),
         ({"ignore": [{}]}, "findings.ignore.0: give a kind, a subject or a team"),

@@ -91,7 +91,7 @@ def test_a_dbt_var_is_stored_like_a_setting(workspace):
     ("text", "message"),
     [
         ("team: []", "unknown key `team` (did you mean `teams`?)"),
-        ("teams: [{name: a, users: x}]", "teams.0.users: Input should be a valid list"),
+        ("teams: [{name: a, users: {x: y}}]", "teams.0.users: Input should be a valid list"),
         ("prices: [{usd_per_tib: cheap}]", "prices.0.usd_per_tib"),
         ("prices: [{location: us}]", "give a rate"),
         ("dataset: a;b", "dataset"),
