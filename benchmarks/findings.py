@@ -1,17 +1,22 @@
-"""How many planted incidents are found, and how many false alarms steady workloads raise.
+"""How many planted incidents and causes are found, and how many false alarms are raised.
 
 The data is synthetic. The rules were tuned on seeds 1 to 3, which are not used here.
 """
 
+import json
 import math
 import shutil
 from collections.abc import Iterator
+from contextlib import chdir
 from datetime import UTC, date, datetime, timedelta
+from itertools import product
 from pathlib import Path
 
 import duckdb
+from click.testing import CliRunner
 
 from benchmarks.measure import Figure, runner
+from runner.cli import main
 from runner.demo.generate import generate
 from runner.demo.incidents import Planted
 from runner.demo.scenario import Scenario
@@ -27,6 +32,12 @@ PLANTED = [
     (106, 60, 4_000),
 ]
 STEADY = [(201, 60, 600), (202, 30, 1_200), (203, 90, 900), (204, 60, 3_000)]
+CAUSES = [
+    (300 + number, cause, jobs_a_day)
+    for number, (jobs_a_day, cause) in enumerate(
+        product([800, 3_000], ["new_work", "stopped_work", "more_runs", "dearer_runs"])
+    )
+]
 
 Found = list[tuple[str, str, date | None]]
 
@@ -76,3 +87,20 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
     )
     name = f"Trends and anomalies in {len(steady)} steady workloads"
     yield Figure(name, alarms, "findings", at_most=0)
+
+    cases = CAUSES[: math.ceil(len(CAUSES) * scale)]
+    first = sum(_is_named_first(folder / "why", *case) for case in cases)
+    name = f"Of {len(cases)} planted causes, named first by `why`"
+    yield Figure(name, first, "causes", at_least=len(cases))
+
+
+def _is_named_first(folder: Path, seed: int, cause: str, jobs_a_day: int) -> bool:
+    scenario = Scenario(16 * jobs_a_day, days=16, seed=seed, incidents=False, cause=cause)
+    generated = generate(folder, scenario)
+    runner(folder, "ingest", *generated.inputs)
+    runner(folder, "build", "--select", "+ledger_cost_drivers +ledger_coverage")
+    with chdir(folder):
+        answer = CliRunner().invoke(main, ["why", "--format", "json", "--db", "ledger.duckdb"])
+    shutil.rmtree(folder)
+    found = json.loads(answer.stdout)["causes"][0]
+    return (found["kind"], found["subject"]) == (generated.cause.kind, generated.cause.subject)

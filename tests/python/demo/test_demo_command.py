@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from runner.demo import tour
@@ -40,6 +42,17 @@ def test_tools_teams_and_planted_nodes_are_recognised(finished):
     on_nodes = [incident for incident in generated.incidents if incident.subject in team_of]
     assert len(on_nodes) == 11
     assert all(team_of[incident.subject] == incident.team for incident in on_nodes)
+
+
+def test_a_planted_anomaly_is_an_alert_and_the_planted_cause_comes_first(finished):
+    _, demo, _, generated = finished
+    [lost] = [incident for incident in generated.incidents if incident.kind == "pruning_lost"]
+    alerts = json.loads(demo.run("alert", "--dry-run", "--format", "json").stdout)
+    assert ("anomaly", lost.subject, lost.team) in [
+        (a["kind"], a["subject"], a["team"]) for a in alerts
+    ]
+    first = json.loads(demo.run("why", "--format", "json").stdout)["causes"][0]
+    assert (first["kind"], first["subject"]) == (generated.cause.kind, generated.cause.subject)
 
 
 def test_the_reconciliation_explains_the_independent_export(finished):
