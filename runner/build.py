@@ -39,8 +39,11 @@ def run_dbt(ledger: Ledger, arguments: Sequence[str], dbt_vars: str = "{}") -> A
     from dbt.cli.main import dbtRunner
 
     work_dir = WORK_DIR.resolve()
-    work_dir.mkdir(exist_ok=True)
-    (work_dir / ".gitignore").write_text("*\n")
+    try:
+        work_dir.mkdir(exist_ok=True)
+        (work_dir / ".gitignore").write_text("*\n")
+    except OSError as error:
+        raise Failure(f"could not write dbt's files to {work_dir}: {error.strerror}") from error
     target = ledger.target
     variables = _read_vars(dbt_vars)
     settings = {

@@ -64,9 +64,12 @@
                 case when line != 'jobs' then line when then_runs = 0 then 'new_work' else 'stopped_work' end as kind,
                 now_usd - then_usd as change_usd,
                 case
-                    when line = 'price' then 'slots count at commitment rates, on the days that they ran'
-                    when line != 'jobs' then cast(null as string)
-                    when then_runs = 0 then 'paid jobs: ' || cast(now_runs as string) || ', none before'
+                    when line = 'price'
+                    then 'slots count at commitment rates, on the days that they ran'
+                    when line != 'jobs'
+                    then cast(null as string)
+                    when then_runs = 0
+                    then 'paid jobs: ' || cast(now_runs as string) || ', none before'
                     else 'paid jobs: none, ' || cast(then_runs as string) || ' before'
                 end as detail
             from effects
@@ -80,7 +83,12 @@
                 subject,
                 case when runs_usd > 0 then 'more_runs' else 'fewer_runs' end,
                 runs_usd,
-                'paid jobs: ' || cast(now_runs as string) || ', ' || cast(then_runs as string) || ' before' || what_changed
+                'paid jobs: '
+                || cast(now_runs as string)
+                || ', '
+                || cast(then_runs as string)
+                || ' before'
+                || what_changed
             from effects
             where is_ongoing
 
@@ -92,17 +100,25 @@
                 subject,
                 case when now_usd - then_usd - price_usd > runs_usd then 'dearer_runs' else 'cheaper_runs' end,
                 now_usd - then_usd - price_usd - runs_usd,
-                'each job costs '
-                || cast(cast(round(100 * (now_usd - price_usd) * then_runs / nullif(then_usd * now_runs, 0)) as int64) as string)
-                || '% of what it did' || what_changed
+                'each job costs ' || cast(
+                    cast(
+                        round(100 * (now_usd - price_usd) * then_runs / nullif(then_usd * now_runs, 0)) as int64
+                    ) as string
+                )
+                || '% of what it did'
+                || what_changed
             from effects
             where is_ongoing
 
             union all
 
-            select period_date, team, subject, 'price', price_usd, 'the rate changed' from effects where is_ongoing
+            select period_date, team, subject, 'price', price_usd, 'the rate changed'
+            from effects
+            where is_ongoing
         )
 
     -- Less than this is what floats leave of a subtraction.
-    select * from causes where abs(change_usd) > 1e-11
+    select *
+    from causes
+    where abs(change_usd) > 1e-11
 {% endmacro %}

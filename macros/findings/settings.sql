@@ -1,7 +1,9 @@
 {# A var replaces a whole mapping, so the defaults have their own and a partial override keeps them. #}
 {% macro finding_setting(key) %}
     {% set given = bq_ledger.setting("findings") or {} %}
-    {% if given is mapping and given.get(key) is none %} {{ return(bq_ledger.setting("findings_defaults")[key]) }} {% endif %}
+    {% if given is mapping and given.get(key) is none %}
+        {{ return(bq_ledger.setting("findings_defaults")[key]) }}
+    {% endif %}
     {# A key's last word tells its type. The runner checks ledger.yml by the same rule. #}
     {% set types = {"days": "days", "share": "share", "factor": "factor", "environments": "list", "ignore": "list"} %}
     {% do bq_ledger.check_type("ledger_findings", given, "mapping") %}

@@ -46,7 +46,9 @@
 {% macro work_columns() %}
     coalesce(node_id, user_email, 'unattributed') as subject,
     case
-        when lower(environment) in ({{ bq_ledger.literals(bq_ledger.setting("production_environments") | map("lower")) }})
+        when
+            lower(environment)
+            in ({{ bq_ledger.literals(bq_ledger.setting("production_environments") | map("lower")) }})
         then ''
         else coalesce(environment, '')
     end as work_environment

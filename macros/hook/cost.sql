@@ -10,7 +10,8 @@
         if "ledger_int_rates" in bq_ledger.tables_in(internal) else none %}
     with
         modelled as (
-            select *, {{ bq_ledger.pricing_model() }} as pricing_model, {{ bq_ledger.listed_edition() }} as listed_edition
+            select
+                *, {{ bq_ledger.pricing_model() }} as pricing_model, {{ bq_ledger.listed_edition() }} as listed_edition
             from {{ jobs }}
         ),
 
@@ -22,11 +23,15 @@
             select
                 with_units.*,
                 {{ "rate.rate_usd" if rates else "cast(null as float64)" }} as rate_usd,
-                case with_units.charge
-                    {% for charge, rate in bq_ledger.assumed_rates().items() %} when '{{ charge }}' then {{ rate }} {% endfor %}
+                case
+                    with_units.charge
+                    {% for charge, rate in bq_ledger.assumed_rates().items() %}
+                        when '{{ charge }}' then {{ rate }}
+                    {% endfor %}
                 end as assumed_usd
-            from with_units
-            {{ bq_ledger.join_rate("rate", "with_units.charge", "with_units.location", "with_units.billing_date", rates) if rates }}
+            from
+                with_units
+                {{ bq_ledger.join_rate("rate", "with_units.charge", "with_units.location", "with_units.billing_date", rates) if rates }}
         ),
 
         nodes as (
@@ -78,6 +83,4 @@
     {% for line in lines %} {% do log(line, info=true) %} {% endfor %}
 {% endmacro %}
 
-{% macro dollars(amount) %}
-    {{ return(("%.4f USD" if 0 < amount < 1 else "%.2f USD") % amount) }}
-{% endmacro %}
+{% macro dollars(amount) %} {{ return(("%.4f USD" if 0 < amount < 1 else "%.2f USD") % amount) }} {% endmacro %}

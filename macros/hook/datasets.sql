@@ -3,7 +3,9 @@
   other location cannot be read. It does so before on-run-start, so this moves them while they are empty.
 #}
 {% macro place_datasets() %}
-    {% if not (bq_ledger.is_run() and bq_ledger.is_enabled() and bq_ledger.lacks_location()) %} {{ return("") }} {% endif %}
+    {% if not (bq_ledger.is_run() and bq_ledger.is_enabled() and bq_ledger.lacks_location()) %}
+        {{ return("") }}
+    {% endif %}
     {% set wanted = bq_ledger.ledger_location() %}
     {% for schema in [bq_ledger.dataset(), bq_ledger.dataset() ~ "_internal"] if wanted != "US" %}
         {% set dataset = api.Relation.create(database=target.database, schema=schema) %}
@@ -20,7 +22,9 @@
     {{ return("") }}
 {% endmacro %}
 
-{% macro lacks_location() %} {{ return(bq_ledger.dialect(bigquery=not target.get("location"), duckdb=false)) }} {% endmacro %}
+{% macro lacks_location() %}
+    {{ return(bq_ledger.dialect(bigquery=not target.get("location"), duckdb=false)) }}
+{% endmacro %}
 
 {# Where the ledger's history is, or else where the target's own dataset is. #}
 {% macro ledger_location() %}
@@ -40,5 +44,6 @@
 
 {% macro create_dataset(relation, location=none) %}
     create schema if not exists {{ relation.without_identifier() }}
-    {%- if bq_ledger.lacks_location() %} options (location = '{{ location or bq_ledger.ledger_location() }}'){% endif %};
+    {%- if bq_ledger.lacks_location() %} options (location = '{{ location or bq_ledger.ledger_location() }}'){% endif %}
+    ;
 {% endmacro %}

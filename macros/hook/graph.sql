@@ -15,7 +15,9 @@
 
 {% macro node_table(nodes, tested) %}
     {% set groups = {} %}
-    {% for group in (graph.get("groups") or {}).values() %} {% do groups.update({group.name: group.owner}) %} {% endfor %}
+    {% for group in (graph.get("groups") or {}).values() %}
+        {% do groups.update({group.name: group.owner}) %}
+    {% endfor %}
     {% set rows = [] %}
     {% for node in nodes %}
         {%- set kind, config = node["resource_type"], node["config"] or {} %}
@@ -87,7 +89,8 @@
         {{ return(bq_ledger.as_text(value.get("name") or value.get("email") or value.values() | list)) }}
     {% elif value is iterable and value is not string %}
         {% set texts = [] %}
-        {% for item in value %} {% do texts.append(bq_ledger.as_text(item)) %} {% endfor %}
+        {% for item in value %} {% do texts.append(bq_ledger.as_text(item)) %}
+        {% endfor %}
         {{ return(texts | select | unique(true) | join(",") or none) }}
     {% endif %}
     {{ return(none if value is none else value | string or none) }}

@@ -10,16 +10,21 @@
     select
         {% for column in (bq_ledger.stored_columns("ledger_dbt_job_log") if execute else []) -%}
             {% if column in usage -%}
-                case when statement_type = 'SCRIPT' then {{ 0 if column.startswith("total") else "null" }} else {{ column }} end as
+                case
+                    when statement_type = 'SCRIPT'
+                    then {{ 0 if column.startswith("total") else "null" }}
+                    else {{ column }}
+                end as
             {%- elif column == "invocation_id" -%} run_id as
             {%- endif %} {{ column }}{{ "," if not loop.last }}
         {% endfor %}
     from {{ jobs }}
-    left join (
-        select project_id, location, job_id, true as is_logged
-        from {{ bq_ledger.stored_relation("ledger_dbt_job_log") }}
-        where {{ days }}
-    ) as logged using (project_id, location, job_id)
+    left join
+        (
+            select project_id, location, job_id, true as is_logged
+            from {{ bq_ledger.stored_relation("ledger_dbt_job_log") }}
+            where {{ days }}
+        ) as logged using (project_id, location, job_id)
     where is_logged is null
 {% endmacro %}
 

@@ -12,8 +12,7 @@
         {% do bq_ledger.warn("logged this run's results, but not its jobs. %sCause: %s" % (
             fix if bq_ledger.is_denial(problem) else "", problem
         )) %}
-    {% else %}
-        {% do bq_ledger.print_cost(costs) %}
+    {% else %} {% do bq_ledger.print_cost(costs) %}
     {% endif %}
 {% endmacro %}
 
@@ -34,7 +33,11 @@
         select *
         from {{ bq_ledger.stored_relation("raw_jobs") }}
         where creation_time >= {{ bq_ledger.timestamp_literal(since) }}
-        qualify row_number() over (partition by project_id, lower(location), job_id order by state = 'DONE' desc, loaded_at desc) = 1
+        qualify
+            row_number() over (
+                partition by project_id, lower(location), job_id order by state = 'DONE' desc, loaded_at desc
+            )
+            = 1
     {% endif %}
 {% endmacro %}
 
@@ -58,7 +61,9 @@
         jobs as (
             select
                 *,
-                parent_job_id is null and count(parent_job_id) over script > 0 and {{ bq_ledger.may_be_script() }} as has_children,
+                parent_job_id is null
+                and count(parent_job_id) over script > 0
+                and {{ bq_ledger.may_be_script() }} as has_children,
                 max(trim(labelled_run_id, '_')) over script as run_id,
                 max(
                     case
@@ -74,7 +79,9 @@
         claims as (
             select job_id as root_job_id, min(node_id) as claimed_node_id
             from {{ bq_ledger.stored_relation("raw_node_runs") }}
-            where data_date = {{ bq_ledger.date_literal(run_started_at) }} and run_id = {{ bq_ledger.literal(invocation_id) }}
+            where
+                data_date = {{ bq_ledger.date_literal(run_started_at) }}
+                and run_id = {{ bq_ledger.literal(invocation_id) }}
             group by job_id
         )
 

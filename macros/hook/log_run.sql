@@ -8,7 +8,7 @@
             "(roles/bigquery.user) until they exist. " % (bq_ledger.dataset(), bq_ledger.dataset() ~ "_raw") %}
         {% do bq_ledger.warn("did not log this run. %sCause: %s" % (fix if bq_ledger.is_denial(problem) else "", problem)) %}
     {% elif project_name != "bq_ledger" and not results | rejectattr("node.package_name", "eq", "bq_ledger") | list %}
-        {# An hourly run of the ledger alone would pay to read JOBS twice. Its next full build logs these jobs. #}
+    {# An hourly run of the ledger alone would pay to read JOBS twice. Its next full build logs these jobs. #}
     {% elif bq_ledger.dialect(bigquery=true, duckdb=false) or "raw_jobs" in bq_ledger.existing_stored_tables() %}
         {% do bq_ledger.log_jobs() %}
     {% endif %}

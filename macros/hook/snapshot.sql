@@ -29,8 +29,9 @@
     values
     {% for name, table in tables.items() %}
         (
-            {{ shared.load_id }}, {{ shared.loaded_at }}, '{{ name }}', {{ bq_ledger.literal(origin) }},
-            {{ table.rows | length }}, {{ shared.data_date }}, {{ shared.data_date }}
+        {{ shared.load_id }}, {{ shared.loaded_at }}, '{{ name }}', {{ bq_ledger.literal(origin) }},
+        {{ table.rows | length }}, {{ shared.data_date }}, {{ shared.data_date }}
         ){{ "," if not loop.last }}
-    {% endfor %};
+    {% endfor %}
+    ;
 {% endmacro %}

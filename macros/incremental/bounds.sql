@@ -3,7 +3,6 @@
   compiled SQL is a valid full build. The materialization reads the markers to learn the model's
   inputs, and swaps each for literal dates. See docs/architecture.md.
 #}
-
 {# A day of this model reads this table from `before` days before it to `after` days after it. #}
 {% macro in_changed_days(table_name, column, before=0, after=0) %}
     {{ return("/*<days %s %s %s %s>*/ true" % (table_name, column, before, after)) }}

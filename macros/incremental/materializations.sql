@@ -82,12 +82,13 @@
         ) if is_created else "" %}
     {% endif %}
     {% if not statements | trim %}
-        {% call noop_statement("main", "up to date") %} {{ select }} {% endcall %}
-        {{ return({"relations": []}) }}
+        {% call noop_statement("main", "up to date") %} {{ select }} {% endcall %} {{ return({"relations": []}) }}
     {% endif %}
 
     {% if is_created and config.get("contract").enforced %} {% do get_assert_columns_equivalent(select) %} {% endif %}
-    {% if is_created and existing and not bq_ledger.can_replace(existing) %} {% do adapter.drop_relation(existing) %} {% endif %}
+    {% if is_created and existing and not bq_ledger.can_replace(existing) %}
+        {% do adapter.drop_relation(existing) %}
+    {% endif %}
     {% do run_hooks(pre_hooks) %}
     {% call statement("main") %} {{ statements }} {% endcall %}
     {% do run_hooks(post_hooks) %}

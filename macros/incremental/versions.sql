@@ -5,7 +5,8 @@
         values
         {% for day, change in changes -%}
             ('{{ table_name }}', {{ "date '%s'" % day if day else "null" }}, {{ change }}){{ "," if not loop.last }}
-        {% endfor %};
+        {% endfor %}
+        ;
     {% endif %}
 {% endmacro %}
 

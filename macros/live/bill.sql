@@ -112,13 +112,14 @@
     select
         usage_date,
         {{ bq_ledger.stored_table_names(read) }}
-        {%- for charge in bq_ledger.storage_charges() %},
-            cast(coalesce(billable_{{ charge }}_usage, 0) as int64) as {{ charge }}_mib_seconds
+        {%- for charge in bq_ledger.storage_charges() %}
+            , cast(coalesce(billable_{{ charge }}_usage, 0) as int64) as {{ charge }}_mib_seconds
         {%- endfor %}
     from {{ bq_ledger.information_schema(read, read.origin) }}
     where
         {% for first, last in read.periods %}
-            {{ "or" if not loop.first }} usage_date between {{ bq_ledger.date_literal(first) }} and {{ bq_ledger.date_literal(last) }}
+            {{ "or" if not loop.first }} usage_date
+            between {{ bq_ledger.date_literal(first) }} and {{ bq_ledger.date_literal(last) }}
         {% endfor %}
 {% endmacro %}
 
@@ -165,11 +166,12 @@
         currency_conversion_rate,
         cost,
         (select sum(credit.amount) from unnest(credits) as credit where credit.type = 'FREE_TIER') as free_tier_credits,
-        (select sum(credit.amount) from unnest(credits) as credit where coalesce(credit.type, '') != 'FREE_TIER') as other_credits
+        (
+            select sum(credit.amount) from unnest(credits) as credit where coalesce(credit.type, '') != 'FREE_TIER'
+        ) as other_credits
     from `{{ read.origin }}`
     where
-        starts_with(service.description, 'BigQuery')
-        and {{ bq_ledger.in_periods(read, "export_time") }}
+        starts_with(service.description, 'BigQuery') and {{ bq_ledger.in_periods(read, "export_time") }}
         {# Google's own tables are partitioned by the day of ingestion. A view over one has no such column. #}
         {% if modules.re.search("\\.gcp_billing_export_(resource_)?v1_[0-9A-F_]+$", read.origin) %}
             {% set slack = modules.datetime.timedelta(days=7) %}

@@ -24,7 +24,11 @@
 
 {# Datasets that begin with `_` hold cached results and scripts' temporary tables. #}
 {% macro select_catalog(read) %}
-    select table_catalog, table_schema, table_name, {{ {
+    select
+        table_catalog,
+        table_schema,
+        table_name,
+        {{ {
         "TABLES": "table_type",
         "TABLE_OPTIONS": "option_name, option_value",
         "COLUMN_FIELD_PATHS": "field_path, data_type, description",

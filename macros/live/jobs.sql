@@ -46,20 +46,32 @@
         transaction_id,
         (
             select string_agg(label.key || '=' || coalesce(label.value, ''), '\n' order by position)
-            from unnest(labels) as label with offset as position
+            from unnest(labels) as label
+            with
+            offset as position
         ) as labels,
         (
             select string_agg(distinct name, ',' order by name)
-            from (select t.project_id || '.' || t.dataset_id || '.' || t.table_id as name from unnest(referenced_tables) as t)
+            from
+                (
+                    select t.project_id || '.' || t.dataset_id || '.' || t.table_id as name
+                    from unnest(referenced_tables) as t
+                )
         ) as referenced_tables,
-        destination_table.project_id || '.' || destination_table.dataset_id || '.' || destination_table.table_id
-        as destination_table,
+        destination_table.project_id
+        || '.'
+        || destination_table.dataset_id
+        || '.'
+        || destination_table.table_id as destination_table,
         {% for change in ["inserted", "updated", "deleted"] -%}
-            {{ "dml_statistics.%s_row_count" % change if is_whole else "cast(null as int64)" }} as {{ change }}_row_count,
+            {{ "dml_statistics.%s_row_count" % change if is_whole else "cast(null as int64)" }}
+            as {{ change }}_row_count,
         {% endfor -%}
         (
             select stage.records_written
-            from unnest(job_stages) as stage with offset as position
+            from unnest(job_stages) as stage
+            with
+            offset as position
             where ends_with(stage.name, 'Output')
             order by position desc
             limit 1
@@ -75,7 +87,8 @@
             -- Reaching back for an unfinished job need not bring again all that had finished.
             and (
                 state != 'DONE'
-                or greatest(creation_time, coalesce(end_time, creation_time)) >= {{ bq_ledger.timestamp_literal(read.new_from) }}
+                or greatest(creation_time, coalesce(end_time, creation_time))
+                >= {{ bq_ledger.timestamp_literal(read.new_from) }}
                 or creation_time < {{ bq_ledger.timestamp_literal(read.known_from) }}
             )
         {% endif %}

@@ -24,21 +24,22 @@
         {% for column in ["environment", "message", "job_project_id", "job_location"] -%}
             cast(null as string) as {{ column }}{{ "," if not loop.last }}
         {% endfor %}
-    from (
-        select
-            cast(run_id as string) as run_id,
-            'task:' || task_name as node_id,
-            cast(task_index as int64) as task_index,
-            task_description as description,
-            action as status,
-            cast(start_time as timestamp) as start_time,
-            cast(end_time as timestamp) as end_time,
-            cast(duration_seconds as float64) as duration_seconds,
-            cast(row_count as int64) as row_count,
-            job_id,
-            cast(created_timestamp as timestamp) as logged_at
-        from `{{ read.origin }}`
-        where {{ bq_ledger.in_periods(read, "cast(created_timestamp as timestamp)") }}
-    )
+    from
+        (
+            select
+                cast(run_id as string) as run_id,
+                'task:' || task_name as node_id,
+                cast(task_index as int64) as task_index,
+                task_description as description,
+                action as status,
+                cast(start_time as timestamp) as start_time,
+                cast(end_time as timestamp) as end_time,
+                cast(duration_seconds as float64) as duration_seconds,
+                cast(row_count as int64) as row_count,
+                job_id,
+                cast(created_timestamp as timestamp) as logged_at
+            from `{{ read.origin }}`
+            where {{ bq_ledger.in_periods(read, "cast(created_timestamp as timestamp)") }}
+        )
     where run_id is not null and node_id is not null
 {% endmacro %}

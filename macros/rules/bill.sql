@@ -18,8 +18,10 @@
 {# How many of a currency's smallest unit make one, by ISO 4217. #}
 {% macro minor_units(currency) %}
     case
-        when {{ currency }} in ('CLP', 'ISK', 'JPY', 'KRW', 'PYG', 'UGX', 'VND', 'XAF', 'XOF') then 1
-        when {{ currency }} in ('BHD', 'IQD', 'JOD', 'KWD', 'LYD', 'OMR', 'TND') then 1000
+        when {{ currency }} in ('CLP', 'ISK', 'JPY', 'KRW', 'PYG', 'UGX', 'VND', 'XAF', 'XOF')
+        then 1
+        when {{ currency }} in ('BHD', 'IQD', 'JOD', 'KWD', 'LYD', 'OMR', 'TND')
+        then 1000
         else 100
     end
 {% endmacro %}
@@ -32,7 +34,9 @@
     {% set whole = "floor(round(%s, 5))" % amount %}
     {{ whole }} + case
         when
-            row_number() over (partition by {{ group }} order by round({{ amount }} - {{ whole }}, 5) desc, {{ tiebreak }})
+            row_number() over (
+                partition by {{ group }} order by round({{ amount }} - {{ whole }}, 5) desc, {{ tiebreak }}
+            )
             <= {{ total }} - sum({{ whole }}) over (partition by {{ group }})
         then 1
         else 0

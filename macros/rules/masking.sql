@@ -37,11 +37,12 @@
 
 {#
   An error message without the values that it quotes from rows or from the query. Quoted text stays
-  only where it is punctuation, or where the word before it says that it is a name.
+  only where it is punctuation, or where the word before it says that it is a name. Nothing marks the
+  end of an unquoted value, which may span lines, so it takes the rest of the message with it.
 #}
 {% macro mask_message(message) %}
     {% set unquoted_values -%}
-        (?i)(\b(?:(?:bad|invalid) (?:\w+ ){0,2}?(?:value|date|time|datetime|timestamp|string|literal|input|json)(?: string)?|value|values|overflow|out of (?:\w+ )?range|by zero|duplicate(?: \w+){0,2} key|time zone|ip-address|parse regular expression|error in (?:function|expression)): |\bactual value was )[^\n]*
+        (?i)(\b(?:(?:bad|invalid) (?:\w+ ){0,2}?(?:value|date|time|datetime|timestamp|string|literal|input|json)(?: string)?|value|values|overflow|out of (?:\w+ )?range|by zero|duplicate(?: \w+){0,2} key|time zone|ip-address|parse regular expression|error in (?:function|expression)): |\bactual value was )(?s:.*)
     {%- endset %}
     {% set kept -%}
         \b(?:keyword|identifier|column|table|function|field|name|alias|model|dataset|schema|relation|permission|expected|or):? ["'`][\w.:$-]+["'`]|["'][^\pL\pN\s]{1,3}["']

@@ -35,9 +35,11 @@
 {# Joins the rate in force under the given name. A location that has no rates takes those of `*`. #}
 {% macro join_rate(name, charge, location, day, rates=none) %}
     {% set rates = rates or ref("bq_ledger", "ledger_int_rates") %}
-    left join (select distinct location as priced_location from {{ rates }}) as {{ name }}_locations
+    left join
+        (select distinct location as priced_location from {{ rates }}) as {{ name }}_locations
         on {{ location }} = {{ name }}_locations.priced_location
-    left join {{ rates }} as {{ name }}
+    left join
+        {{ rates }} as {{ name }}
         on coalesce({{ name }}_locations.priced_location, '*') = {{ name }}.location
         and {{ charge }} = {{ name }}.charge
         and {{ day }} >= {{ name }}.valid_from

@@ -20,5 +20,7 @@
 
 {# Of two copies of a run or an action, the one that is further along has the higher number. #}
 {% macro progress_of(status) %}
-    case {{ status }} when 'PENDING' then 0 when 'QUEUED' then 1 when 'RUNNING' then 2 when 'CANCELING' then 3 else 4 end
+    case
+        {{ status }} when 'PENDING' then 0 when 'QUEUED' then 1 when 'RUNNING' then 2 when 'CANCELING' then 3 else 4
+    end
 {% endmacro %}

@@ -18,21 +18,23 @@
         max(case when progress > 0 then duration_seconds end) as duration_seconds,
         max(case when progress > 0 then row_count end) as row_count,
         -- A start row can only know the job before the task's own, or the script.
-        coalesce(
-            max(case when progress > 0 then nullif(job_id, '') end), max(nullif(job_id, ''))
-        ) as job_reference
-    from (
-        select
-            *,
-            case
-                when {{ is_failure }} then 2
-                when {{ is_end }} or end_time > start_time then 1
-                when {{ is_start }} or (end_time is null and duration_seconds is null) then 0
-                else 1
-            end as progress
-        from {{ bq_ledger.stored("raw_node_runs") }}
-        where {{ bounds }} and {{ bq_ledger.is_logged_task() }}
-    ) as logged
+        coalesce(max(case when progress > 0 then nullif(job_id, '') end), max(nullif(job_id, ''))) as job_reference
+    from
+        (
+            select
+                *,
+                case
+                    when {{ is_failure }}
+                    then 2
+                    when {{ is_end }} or end_time > start_time
+                    then 1
+                    when {{ is_start }} or (end_time is null and duration_seconds is null)
+                    then 0
+                    else 1
+                end as progress
+            from {{ bq_ledger.stored("raw_node_runs") }}
+            where {{ bounds }} and {{ bq_ledger.is_logged_task() }}
+        ) as logged
     group by run_id, node_id, task_index {{ ", data_date" if by_day }}
 {% endmacro %}
 
@@ -46,17 +48,18 @@
         *,
         case when row_number() {{ in_turn }} > 1 then began end as claimed_from,
         lead(began) {{ in_turn }} as claimed_until
-    from (
-        select
-            run_id,
-            node_id,
-            task_index,
-            coalesce(start_time, end_time) as began,
-            {{ bq_ledger.referenced_job_id() }} as job_id,
-            {{ bq_ledger.first_group("job_reference", "^(.+):") }} as job_project_id,
-            lower({{ bq_ledger.first_group("job_reference", "([^.:]+)\\.[^.:]+$") }}) as job_location
-        from ({{ bq_ledger.logged_tasks(bounds) }}) as tasks
-    ) as referenced
+    from
+        (
+            select
+                run_id,
+                node_id,
+                task_index,
+                coalesce(start_time, end_time) as began,
+                {{ bq_ledger.referenced_job_id() }} as job_id,
+                {{ bq_ledger.first_group("job_reference", "^(.+):") }} as job_project_id,
+                lower({{ bq_ledger.first_group("job_reference", "([^.:]+)\\.[^.:]+$") }}) as job_location
+            from ({{ bq_ledger.logged_tasks(bounds) }}) as tasks
+        ) as referenced
     where job_id is not null and began is not null
 {% endmacro %}
 
@@ -64,7 +67,8 @@
 {% macro join_task_claims() %}
     {%- set created = "coalesce(jobs.creation_time, jobs.start_time, jobs.end_time)" %}
     {%- for task, id in [("job_task", "job_id"), ("script_task", "parent_job_id")] %}
-        left join task_claims as {{ task }}
+        left join
+            task_claims as {{ task }}
             on jobs.{{ id }} = {{ task }}.job_id
             and coalesce({{ task }}.job_project_id, jobs.project_id) = jobs.project_id
             and coalesce({{ task }}.job_location, jobs.location) = jobs.location

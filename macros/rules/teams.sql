@@ -24,6 +24,15 @@
     {{ return("case " ~ branches | join(" ") ~ " end" if branches else "cast(null as string)") }}
 {% endmacro %}
 
+{# Labels are lower case, so `finance` must be the team that the settings call `Finance`. #}
+{% macro as_listed_team(teams, name) %}
+    {% set branches = [] %}
+    {% for team in teams | unique(attribute="name") %}
+        {% do branches.append("when %s then %s" % (bq_ledger.literal(team.name | lower), bq_ledger.literal(team.name))) %}
+    {% endfor %}
+    {{ return("case lower(%s) %s else %s end" % (name, branches | join(" "), name) if branches else name) }}
+{% endmacro %}
+
 {% macro wildcard_regex(pattern, anything) %}
     {% set escaped = modules.re.sub("([\\\\.+?^$|(){}\\[\\]])", "\\\\\\1", pattern | string) %}
     {{ return(escaped.replace("*", anything)) }}
@@ -38,7 +47,7 @@
 {% macro owning_team(teams, node_id, declared_team, table_name) %}
     coalesce(
         {{ bq_ledger.team_by(teams, "nodes", node_id) }},
-        {{ declared_team }},
+        {{ bq_ledger.as_listed_team(teams, declared_team) }},
         {{ bq_ledger.team_by(teams, "datasets", bq_ledger.dataset_of(table_name)) }},
         {{ bq_ledger.team_by(teams, "projects", bq_ledger.dataset_of(bq_ledger.dataset_of(table_name))) }},
         'unattributed'

@@ -57,9 +57,7 @@
         "list": (not is_scalar and value is not mapping, "a list"),
         "mapping": (value is mapping, "keys with values"),
     }[type] %}
-    {% if value is not none and not fits %}
-        {% do bq_ledger.refuse("%s: expected %s" % (path, expected)) %}
-    {% endif %}
+    {% if value is not none and not fits %} {% do bq_ledger.refuse("%s: expected %s" % (path, expected)) %} {% endif %}
 {% endmacro %}
 
 {% macro refuse(message) %} {% do exceptions.raise_compiler_error("bq_ledger: " ~ message) %} {% endmacro %}

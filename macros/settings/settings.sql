@@ -35,9 +35,7 @@
     {{ return(stored) }}
 {% endmacro %}
 
-{% macro is_enabled() %}
-    {{ return(bq_ledger.setting("build_target") in [none, target.name]) }}
-{% endmacro %}
+{% macro is_enabled() %} {{ return(bq_ledger.setting("build_target") in [none, target.name]) }} {% endmacro %}
 
 {# `--empty` and `--sample` hide rows, so a run with either must not move anything forward. #}
 {% macro is_rehearsal() %}

@@ -7,17 +7,14 @@
     {% for hook in post_hooks %}
         {% set statements = render(hook.sql) | trim %}
         {% if statements %}
-            {% call statement("step") %} {{ statements }} {% endcall %}
-            {% do adapter.commit() %}
+            {% call statement("step") %} {{ statements }} {% endcall %} {% do adapter.commit() %}
         {% endif %}
     {% endfor %}
     {{ return({"relations": []}) }}
 {% endmaterialization %}
 
 {# A condition that keep() narrows to the rows of the loads that it has yet to take. #}
-{% macro in_new_loads(table_name) %}
-    {{ return("/*<loads " ~ table_name ~ ">*/ false") }}
-{% endmacro %}
+{% macro in_new_loads(table_name) %} {{ return("/*<loads " ~ table_name ~ ">*/ false") }} {% endmacro %}
 
 {# A step's post-hook: add the step's rows to a stored table, once for each load. #}
 {% macro keep(table_name) %}
@@ -85,8 +82,9 @@
         {% set days = days_by_load.get(load_id, []) %}
         {% set dates = days | map(attribute="data_date") | list %}
         (
-            {{ bq_ledger.literal(load_id) }}, {{ loaded_at }}, '{{ table_name }}', {{ days | sum(attribute="row_count") }},
-            {{ "date '%s', date '%s'" % (dates | min, dates | max) if dates else "null, null" }}
+        {{ bq_ledger.literal(load_id) }}, {{ loaded_at }}, '{{ table_name }}', {{ days | sum(attribute="row_count") }},
+        {{ "date '%s', date '%s'" % (dates | min, dates | max) if dates else "null, null" }}
         ){{ "," if not loop.last }}
-    {% endfor %};
+    {% endfor %}
+    ;
 {% endmacro %}

@@ -1,6 +1,4 @@
-{% macro dataset() %}
-    {{ return(var("ledger_dataset", none) or target.schema ~ "_ledger") }}
-{% endmacro %}
+{% macro dataset() %} {{ return(var("ledger_dataset", none) or target.schema ~ "_ledger") }} {% endmacro %}
 
 {# dbt applies a package's naming macros to that package alone, so the host's names stay its own. #}
 {% macro generate_schema_name(custom_schema_name, node) %}

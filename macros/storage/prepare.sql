@@ -47,18 +47,18 @@
         {% set meta = table.config.get("meta") or {} %}
         {% set relation = bq_ledger.stored_relation(name) %}
         {% if relation.schema not in schemas %}
-            {% do schemas.append(relation.schema) %}
-            {{ bq_ledger.create_dataset(relation) }}
+            {% do schemas.append(relation.schema) %} {{ bq_ledger.create_dataset(relation) }}
         {% endif %}
         {# A partition a day would only multiply the smallest table. #}
         {% set day_column = meta.get("day_column", "data_date" if "data_date" in table.columns and name != "versions") %}
         create table if not exists {{ relation }} (
-            {% for column in table.columns.values() -%}
-                {{ column.name }} {{ column.data_type }}
-                {{- bq_ledger.described_as(column.description) if meta.get("is_gold") }}{{ ", " if not loop.last }}
-            {%- endfor %}
+        {% for column in table.columns.values() -%}
+            {{ column.name }} {{ column.data_type }}
+            {{- bq_ledger.described_as(column.description) if meta.get("is_gold") }}{{ ", " if not loop.last }}
+        {%- endfor %}
         ) {{ bq_ledger.table_layout(day_column, meta.get("cluster_by")) }}
-        {{- bq_ledger.described_as(table.description) if meta.get("is_gold") }};
+        {{- bq_ledger.described_as(table.description) if meta.get("is_gold") }}
+        ;
         {{ bq_ledger.never_expire(relation, day_column) }}
     {% endfor %}
 {% endmacro %}

@@ -49,29 +49,42 @@
             select *, {{ dated_by.name if dated_by.data_type == "date" else bq_ledger.pacific_date(dated_by.name) }} as data_date
             from (select *, {{ load_id }} as load_id, {{ loaded_at }} as loaded_at from ({{ read.select(read) }}))
         ) as new_rows
-        {{ bq_ledger.without_known_jobs(read) if is_jobs and read.new_from }};
+    {{ bq_ledger.without_known_jobs(read) if is_jobs and read.new_from }}
+    ;
 
-        {% if not is_jobs %}
+    {% if not is_jobs %}
             insert into {{ bq_ledger.stored_relation("versions") }} (table_name, data_date, change)
             select distinct '{{ read.table }}', data_date, {{ bq_ledger.number_for(load_id) }} from {{ landed }};
-        {% endif %}
-        {{ record }}
-            count(*), min(data_date), max(data_date),
-            {{ "min(if(state = 'DONE', null, creation_time))" if is_jobs else "null" }}, null
-        from {{ landed }};
-        select cast(null as string) as error;
-    exception when error then
-        {{ record }} 0, null, null, null, @@error.message;
-        select @@error.message as error;
+    {% endif %}
+    {{ record }}
+    count(*),
+    min(data_date),
+    max(data_date),
+    {{ "min(if(state = 'DONE', null, creation_time))" if is_jobs else "null" }},
+    null
+    from {{ landed }}
+    ;
+    select cast(null as string) as error
+    ;
+    exception
+    when error
+    then {{ record }} 0, null, null, null, @@ error.message
+    ;
+    select @@ error.message as error
+    ;
     end
 {% endmacro %}
 
 {# Each read overlaps the last by an hour, which on an hourly schedule would double the history. #}
 {% macro without_known_jobs(read) %}
-    left join (
-        select distinct project_id, location, job_id, true as is_known
-        from {{ bq_ledger.stored_relation("job_history") }}
-        where data_date >= {{ bq_ledger.date_literal(read.new_from) }} and state = 'DONE' and starts_with(load_id, 'live-')
-    ) using (project_id, location, job_id)
+    left join
+        (
+            select distinct project_id, location, job_id, true as is_known
+            from {{ bq_ledger.stored_relation("job_history") }}
+            where
+                data_date >= {{ bq_ledger.date_literal(read.new_from) }}
+                and state = 'DONE'
+                and starts_with(load_id, 'live-')
+        ) using (project_id, location, job_id)
     where is_known is null
 {% endmacro %}

@@ -21,5 +21,6 @@
         load_id = first_value(load_id) over (partition by table_catalog, table_schema order by loaded_at desc)
         and row_number() over (
             partition by table_catalog, table_schema, table_name{{ ", " ~ entry if entry }} order by loaded_at desc
-        ) = 1
+        )
+        = 1
 {% endmacro %}

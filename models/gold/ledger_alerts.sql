@@ -9,7 +9,10 @@ select
     team,
     node_id as subject,
     run_date as alert_date,
-    node_id || ' failed in run ' || run_id || coalesce(' (' || environment || ')', '')
+    node_id
+    || ' failed in run '
+    || run_id
+    || coalesce(' (' || environment || ')', '')
     || coalesce(': ' || substr(error_message, 1, 300), '') as message
 from {{ ref("bq_ledger", "ledger_node_runs") }}
 where run_date >= {{ since }} and outcome = 'failed'
@@ -23,7 +26,9 @@ select distinct
     team,
     coalesce(node_id, user_email, 'unattributed'),
     billing_date,
-    coalesce(node_id, 'A scheduled query of ' || user_email, 'A scheduled query') || ' failed on ' || cast(billing_date as string)
+    coalesce(node_id, 'A scheduled query of ' || user_email, 'A scheduled query')
+    || ' failed on '
+    || cast(billing_date as string)
 from {{ ref("bq_ledger", "ledger_daily_cost") }}
 where billing_date >= {{ since }} and tool = 'scheduled_query' and error_count > 0
 
@@ -38,7 +43,8 @@ select
     coalesce(since_date, {{ this_month }}),
     subject || ': ' || evidence
 from {{ ref("bq_ledger", "ledger_findings") }}
-where kind in ('pruning_lost', 'getting_dearer', 'getting_slower') or (kind = 'unusual_day' and since_date >= {{ since }})
+where
+    kind in ('pruning_lost', 'getting_dearer', 'getting_slower') or (kind = 'unusual_day' and since_date >= {{ since }})
 
 union all
 
@@ -48,8 +54,16 @@ select
     team,
     team,
     month,
-    team || if(status = 'over', ' is over', ' is heading over') || ' its budget of ' || {{ bq_ledger.dollars_text("budget_usd") }}
-    || ' for ' || substr(cast(month as string), 1, 7) || ': ' || {{ bq_ledger.dollars_text("spent_usd") }} || ' spent, '
-    || {{ bq_ledger.dollars_text("forecast_usd") }} || ' forecast'
+    team
+    || if(status = 'over', ' is over', ' is heading over')
+    || ' its budget of '
+    || {{ bq_ledger.dollars_text("budget_usd") }}
+    || ' for '
+    || substr(cast(month as string), 1, 7)
+    || ': '
+    || {{ bq_ledger.dollars_text("spent_usd") }}
+    || ' spent, '
+    || {{ bq_ledger.dollars_text("forecast_usd") }}
+    || ' forecast'
 from {{ ref("bq_ledger", "ledger_budgets") }}
 where month >= {{ bq_ledger.month_of(since) }} and status in ('over', 'at_risk')

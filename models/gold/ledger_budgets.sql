@@ -6,9 +6,12 @@
 
 with
     budgets as (
-        select cast(null as string) as team, cast(null as float64) as budget_usd from (select 1) as one where false
+        select cast(null as string) as team, cast(null as float64) as budget_usd
+        from (select 1) as one
+        where false
         {% for team in bq_ledger.stored_setting("teams") | selectattr("monthly_budget_usd", "defined") | unique(true, "name") %}
-            union all select {{ bq_ledger.literal(team.name) }}, cast('{{ team.monthly_budget_usd | float }}' as float64)
+            union all
+            select {{ bq_ledger.literal(team.name) }}, cast('{{ team.monthly_budget_usd | float }}' as float64)
         {% endfor %}
     ),
 
@@ -28,7 +31,13 @@ with
     trends as (
         select
             team,
-            sum(case when {{ bq_ledger.days_between("billing_date", "last_date") }} < {{ trend_days }} then cost_usd else 0 end)
+            sum(
+                case
+                    when {{ bq_ledger.days_between("billing_date", "last_date") }} < {{ trend_days }}
+                    then cost_usd
+                    else 0
+                end
+            )
             / least({{ trend_days }}, {{ bq_ledger.days_between("first_date", "last_date") }} + 1) as daily_usd,
             sum(case when billing_date >= {{ this_month }} then cost_usd else 0 end) as whole_days_usd,
             {{
@@ -45,11 +54,14 @@ with
 
     months as (
         select month, team, sum(cost_usd) as spent_usd
-        from (
-            select {{ bq_ledger.month_of("billing_date") }} as month, team, cost_usd from spend
-            union all
-            select {{ this_month }}, team, 0 from budgets
-        ) as amounts
+        from
+            (
+                select {{ bq_ledger.month_of("billing_date") }} as month, team, cost_usd
+                from spend
+                union all
+                select {{ this_month }}, team, 0
+                from budgets
+            ) as amounts
         group by month, team
     ),
 
@@ -60,7 +72,8 @@ with
             budget_usd,
             spent_usd,
             case
-                when month = {{ this_month }} then greatest(spent_usd, coalesce(whole_days_usd + daily_usd * days_left, 0))
+                when month = {{ this_month }}
+                then greatest(spent_usd, coalesce(whole_days_usd + daily_usd * days_left, 0))
                 else spent_usd
             end as forecast_usd
         from months
@@ -71,9 +84,12 @@ with
 select
     *,
     case
-        when budget_usd is null then 'no_budget'
-        when round(spent_usd, 2) > budget_usd then 'over'
-        when round(forecast_usd, 2) > budget_usd then 'at_risk'
+        when budget_usd is null
+        then 'no_budget'
+        when round(spent_usd, 2) > budget_usd
+        then 'over'
+        when round(forecast_usd, 2) > budget_usd
+        then 'at_risk'
         else 'ok'
     end as status
 from forecasts

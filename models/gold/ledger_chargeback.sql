@@ -24,7 +24,9 @@ with
             lines.*,
             invoices.micros is not null as is_invoiced,
             coalesce(not invoices.is_whole, false) as is_partial,
-            round(coalesce(invoices.micros / (1e6 / minor_units), round(sum(amount) {{ over_invoice }} * minor_units, 5))) as total_units,
+            round(
+                coalesce(invoices.micros / (1e6 / minor_units), round(sum(amount) {{ over_invoice }} * minor_units, 5))
+            ) as total_units,
             round(round(sum(usd) {{ over_invoice }} * 100, 5)) as total_cents
         from lines
         left join invoices using (month, currency)
@@ -33,7 +35,8 @@ with
     rounded as (
         select
             *,
-            {{ bq_ledger.apportioned("amount * minor_units", "total_units", "month, currency", "team, line") }} as units,
+            {{ bq_ledger.apportioned("amount * minor_units", "total_units", "month, currency", "team, line") }}
+            as units,
             {{ bq_ledger.apportioned("usd * 100", "total_cents", "month, currency", "team, line") }} as cents
         from totalled
     )

@@ -1,13 +1,19 @@
 {{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
 {# Its sum test reads this table, which must be up to date by then. #}
 -- depends_on: {{ ref("bq_ledger", "ledger_table_reads") }}
-
 with
     uses as (
         select
             *,
-            tool || ' ' || coalesce(node_id, '') || ' ' || coalesce(user_email, '') || ' ' || team || ' ' || read_path
-            as reader_key
+            tool
+            || ' '
+            || coalesce(node_id, '')
+            || ' '
+            || coalesce(user_email, '')
+            || ' '
+            || team
+            || ' '
+            || read_path as reader_key
         from {{ ref("bq_ledger", "ledger_int_table_uses") }}
     ),
 
@@ -31,15 +37,16 @@ with
 
     used_columns as (
         select table_name, reader_key, column_name, max(is_certain) as is_certain
-        from (
-            select table_name, reader_key, column_name, true as is_certain
-            from uses
-            cross join {{ bq_ledger.each_item("column_names", "column_name") }}
-            union all
-            select table_name, reader_key, column_name, false
-            from uses
-            cross join {{ bq_ledger.each_item("possible_column_names", "column_name") }}
-        ) as each_use
+        from
+            (
+                select table_name, reader_key, column_name, true as is_certain
+                from uses
+                cross join {{ bq_ledger.each_item("column_names", "column_name") }}
+                union all
+                select table_name, reader_key, column_name, false
+                from uses
+                cross join {{ bq_ledger.each_item("possible_column_names", "column_name") }}
+            ) as each_use
         group by table_name, reader_key, column_name
     ),
 
@@ -57,19 +64,26 @@ with
         select
             reader.tool, reader.node_id, reader.kind, coalesce(tested.table_name, reader.table_name) as own_table_name
         from {{ ref("bq_ledger", "ledger_int_node_catalog") }} as reader
-        left join {{ ref("bq_ledger", "ledger_int_node_catalog") }} as tested
-            on reader.tool = tested.tool and reader.tested_node_id = tested.node_id
+        left join
+            {{ ref("bq_ledger", "ledger_int_node_catalog") }} as tested
+            on reader.tool = tested.tool
+            and reader.tested_node_id = tested.node_id
     )
 
 select
     table_name,
     coalesce(consumers.node_id, consumers.user_email, 'unattributed') as consumer,
     case
-        when nodes.kind = 'test' or starts_with(consumers.node_id, 'test.') then 'test'
-        when consumers.tool in ('looker', 'looker_studio', 'connected_sheets') then 'dashboard'
-        when consumers.node_id is not null then 'node'
-        when ends_with(consumers.user_email, '.gserviceaccount.com') then 'service'
-        when consumers.user_email is not null then 'person'
+        when nodes.kind = 'test' or starts_with(consumers.node_id, 'test.')
+        then 'test'
+        when consumers.tool in ('looker', 'looker_studio', 'connected_sheets')
+        then 'dashboard'
+        when consumers.node_id is not null
+        then 'node'
+        when ends_with(consumers.user_email, '.gserviceaccount.com')
+        then 'service'
+        when consumers.user_email is not null
+        then 'person'
         else 'unattributed'
     end as consumer_kind,
     consumers.team,

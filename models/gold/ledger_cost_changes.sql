@@ -8,7 +8,8 @@
 
 with
     drivers as (
-        select * from {{ ref("bq_ledger", "ledger_cost_drivers") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_cost_drivers") }}
         where {{ bq_ledger.in_changed_days("ledger_cost_drivers", "billing_date", before=7) }}
     ),
 
@@ -22,9 +23,13 @@ with
     ),
 
     sides as (
-        select period_date, true as is_now, drivers.* from drivers inner join pairs on billing_date = period_date
+        select period_date, true as is_now, drivers.*
+        from drivers
+        inner join pairs on billing_date = period_date
         union all
-        select period_date, false, drivers.* from drivers inner join pairs on billing_date = against_date
+        select period_date, false, drivers.*
+        from drivers
+        inner join pairs on billing_date = against_date
     )
 
 select

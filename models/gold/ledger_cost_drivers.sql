@@ -13,9 +13,13 @@ with
             team,
             coalesce(node_id, user_email, 'unattributed') as subject,
             pricing_model,
-            location || ' ' || case pricing_model when 'capacity' then coalesce(edition, '') else pricing_model end as rate_key,
+            location
+            || ' '
+            || case pricing_model when 'capacity' then coalesce(edition, '') else pricing_model end as rate_key,
             -- People and dashboards send other SQL every day, so a change there says nothing.
-            case when tool in ('dbt', 'dataform', 'scheduled_query') and node_id is not null then query_shape end as query_shape,
+            case
+                when tool in ('dbt', 'dataform', 'scheduled_query') and node_id is not null then query_shape
+            end as query_shape,
             tool_version,
             coalesce(parent_job_id, job_id) as root_job_id,
             rate_usd,
@@ -53,7 +57,9 @@ with
         from {{ ref("bq_ledger", "ledger_daily_spend") }}
         where {{ bq_ledger.in_changed_days("ledger_daily_spend", "billing_date") }} and line != 'on_demand'
         union all
-        select billing_date, team, 'price', 'reservations', -cost_usd from jobs where pricing_model = 'capacity'
+        select billing_date, team, 'price', 'reservations', - cost_usd
+        from jobs
+        where pricing_model = 'capacity'
     ),
 
     other_totals as (
@@ -63,7 +69,17 @@ with
     )
 
 select
-    billing_date, team, 'jobs' as line, subject, rate_key, run_count, units, main_shape, query_shapes, tool_version, cost_usd
+    billing_date,
+    team,
+    'jobs' as line,
+    subject,
+    rate_key,
+    run_count,
+    units,
+    main_shape,
+    query_shapes,
+    tool_version,
+    cost_usd
 from jobs
 
 union all

@@ -26,13 +26,19 @@ with
 
     spans as (
         select project_id, location, min(first_date) as first_date, max(max(last_date)) over () as last_date
-        from (
-            select project_id, location, billing_date as first_date, billing_date as last_date from jobs_seen
-            union all
-            select project_id, location, first_date, last_date from reads where table_name = 'raw_jobs'
-            union all
-            select project_id, location, last_date, last_date from reads where problem is not null
-        ) as known_periods
+        from
+            (
+                select project_id, location, billing_date as first_date, billing_date as last_date
+                from jobs_seen
+                union all
+                select project_id, location, first_date, last_date
+                from reads
+                where table_name = 'raw_jobs'
+                union all
+                select project_id, location, last_date, last_date
+                from reads
+                where problem is not null
+            ) as known_periods
         group by project_id, location
     ),
 

@@ -2,7 +2,8 @@
 
 with
     capacity as (
-        select * from {{ ref("bq_ledger", "ledger_int_capacity_shares") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_int_capacity_shares") }}
         where {{ bq_ledger.in_changed_days("ledger_int_capacity_shares", "billing_date") }}
     ),
 
@@ -11,9 +12,11 @@ with
         from {{ ref("bq_ledger", "ledger_daily_cost") }}
         where pricing_model = 'on_demand' and {{ bq_ledger.in_changed_days("ledger_daily_cost", "billing_date") }}
         union all
-        select billing_date, team, 'capacity_used', null, project_id, location, used_usd from capacity
+        select billing_date, team, 'capacity_used', null, project_id, location, used_usd
+        from capacity
         union all
-        select billing_date, team, 'capacity_idle', reservation_id, project_id, location, idle_usd from capacity
+        select billing_date, team, 'capacity_idle', reservation_id, project_id, location, idle_usd
+        from capacity
         union all
         select billing_date, team, 'storage', dataset_name, project_id, location, cost_usd
         from {{ ref("bq_ledger", "ledger_int_storage_days") }}

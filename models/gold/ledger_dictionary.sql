@@ -26,11 +26,13 @@ with
     consumers as (select * from {{ ref("bq_ledger", "ledger_consumers") }} where not is_own_read),
 
     read_names as (
-        select table_name, table_name as read_name from table_facts
+        select table_name, table_name as read_name
+        from table_facts
         union all
         select table_facts.table_name, wildcards.table_name
         from table_facts
-        inner join (select distinct table_name from consumers where ends_with(table_name, '*')) as wildcards
+        inner join
+            (select distinct table_name from consumers where ends_with(table_name, '*')) as wildcards
             on {{ bq_ledger.dataset_of("table_facts.table_name") }} = {{ bq_ledger.dataset_of("wildcards.table_name") }}
             and starts_with(table_facts.table_name, rtrim(wildcards.table_name, '*'))
     ),
@@ -40,8 +42,11 @@ with
             read_names.table_name,
             consumers.{{ bq_ledger.all_except("table_name, cost_usd") }},
             case when read_names.table_name = read_names.read_name then consumers.cost_usd else 0 end as cost_usd,
-            ',' || coalesce(consumers.column_names, '') || ',' || coalesce(consumers.possible_column_names, '') || ','
-            as named_columns
+            ','
+            || coalesce(consumers.column_names, '')
+            || ','
+            || coalesce(consumers.possible_column_names, '')
+            || ',' as named_columns
         from read_names
         inner join consumers on read_names.read_name = consumers.table_name
     ),
@@ -70,8 +75,11 @@ with
             {%- for depth in [1, 2, 3] %}
                 or strpos(
                     table_consumers.named_columns,
-                    ',' || rtrim({{ bq_ledger.first_match("table_columns.column_key", "^(?:[^.]+\\.){%s}" % depth) }}, '.') || ','
-                ) > 0
+                    ','
+                    || rtrim({{ bq_ledger.first_match("table_columns.column_key", "^(?:[^.]+\\.){%s}" % depth) }}, '.')
+                    || ','
+                )
+                > 0
             {%- endfor %}
         group by table_name, table_columns.column_key
     ),
@@ -99,7 +107,11 @@ with
             table_columns.description,
             table_columns.is_key,
             coalesce(column_reads.reader_count, 0),
-            null, null, null, null, null
+            null,
+            null,
+            null,
+            null,
+            null
         from table_columns
         left join column_reads using (table_name, column_key)
     )

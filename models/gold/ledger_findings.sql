@@ -16,8 +16,10 @@ with
             scopes.{{ bq_ledger.all_except("scope, subject, billing_date") }},
             kind || ' ' || candidates.subject || ' ' || coalesce(cast(since_date as string), '') as finding
         from candidates
-        inner join {{ ref("bq_ledger", "ledger_int_finding_scopes") }} as scopes
-            on candidates.scope = scopes.scope and candidates.subject = scopes.subject
+        inner join
+            {{ ref("bq_ledger", "ledger_int_finding_scopes") }} as scopes
+            on candidates.scope = scopes.scope
+            and candidates.subject = scopes.subject
         where scopes.billing_date is null or scopes.billing_date = candidates.since_date
     ),
 
@@ -43,10 +45,17 @@ with
     settled as (
         select
             *,
-            greatest(claim_usd - coalesce(max(claim_usd) over (
-                partition by piece order by round(standalone_usd, 6) desc, finding
-                rows between unbounded preceding and 1 preceding
-            ), 0), 0) as added_usd
+            greatest(
+                claim_usd - coalesce(
+                    max(claim_usd) over (
+                        partition by piece
+                        order by round(standalone_usd, 6) desc, finding
+                        rows between unbounded preceding and 1 preceding
+                    ),
+                    0
+                ),
+                0
+            ) as added_usd
         from owned
         where
             not {{ bq_ledger.is_ignored_finding() }}

@@ -11,7 +11,10 @@
 
 with
     jobs as (
-        select *, pricing_model not in ('script', 'unfinished') as carries_usage
+        select
+            *,
+            pricing_model not in ('script', 'unfinished') as carries_usage,
+            {{ bq_ledger.label("labels", "team") }} as labelled_team
         from {{ ref("bq_ledger", "ledger_int_jobs_priced") }}
     )
 
@@ -60,8 +63,8 @@ select
     coalesce(
         {{ bq_ledger.team_by(teams, "nodes", "node_id") }},
         {{ bq_ledger.team_by_labels(teams, "labels") }},
-        {{ bq_ledger.label("labels", "team") }},
-        declared_team,
+        {{ bq_ledger.as_listed_team(teams, "labelled_team") }},
+        {{ bq_ledger.as_listed_team(teams, "declared_team") }},
         {{ bq_ledger.team_by(teams, "users", "user_email") }},
         {{ bq_ledger.team_by(teams, "datasets", bq_ledger.dataset_of("written_table")) }},
         {{ bq_ledger.team_by(teams, "projects", "project_id") }},

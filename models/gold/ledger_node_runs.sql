@@ -34,7 +34,9 @@ with
             coalesce(results.job_id, jobs.last_job_id) as job_id,
             -- A task's jobs include the logger's own inserts.
             case
-                when {{ bq_ledger.is_logged_task() }} then results.row_count else coalesce(jobs.row_count, results.row_count)
+                when {{ bq_ledger.is_logged_task() }}
+                then results.row_count
+                else coalesce(jobs.row_count, results.row_count)
             end as row_count,
             results.logged_index,
             results.description,
@@ -51,7 +53,8 @@ with
     ),
 
     notes as (
-        select * from {{ ref("bq_ledger", "ledger_int_node_notes") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_int_node_notes") }}
         where {{ bq_ledger.up_to_changed_days("ledger_int_node_notes") }}
     )
 

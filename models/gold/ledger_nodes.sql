@@ -29,21 +29,28 @@ with
             max(last_date) as last_date,
             {{ bq_ledger.total("job_count") }} as job_count,
             sum(cost_usd) as cost_usd
-        from (
-            select
-                *, row_number() over (partition by tool, node_id order by round(cost_usd, 6), job_count, team) as team_rank
-            from cost_by_team
-        ) as ranked
+        from
+            (
+                select
+                    *,
+                    row_number() over (
+                        partition by tool, node_id order by round(cost_usd, 6), job_count, team
+                    ) as team_rank
+                from cost_by_team
+            ) as ranked
         group by tool, node_id, only_team
     ),
 
     -- A node that failed or was skipped has no job, and may be in no manifest.
     every_node as (
-        select tool, node_id from known_nodes
+        select tool, node_id
+        from known_nodes
         union distinct
-        select tool, node_id from own_cost
+        select tool, node_id
+        from own_cost
         union distinct
-        select tool, node_id from {{ ref("bq_ledger", "ledger_int_jobless_nodes") }}
+        select tool, node_id
+        from {{ ref("bq_ledger", "ledger_int_jobless_nodes") }}
     ),
 
     nodes as (
@@ -55,7 +62,9 @@ with
                 case when tool = 'dbt' then {{ bq_ledger.first_group("node_id", "^([a-z_]+)\\.") }} end,
                 'unknown'
             ) as kind,
-            coalesce(known_nodes.table_name, case when tool = 'dataform' then nullif(node_id, 'unattributed') end) as table_name,
+            coalesce(
+                known_nodes.table_name, case when tool = 'dataform' then nullif(node_id, 'unattributed') end
+            ) as table_name,
             known_nodes.{{ bq_ledger.all_except("tool, node_id, kind, table_name") }}
         from every_node
         left join known_nodes using (tool, node_id)
@@ -69,7 +78,12 @@ with
     ),
 
     reads as (
-        select table_name, node_id, sum(read_count) as read_count, max(last_read_time) as last_read_time, sum(cost_usd) as cost_usd
+        select
+            table_name,
+            node_id,
+            sum(read_count) as read_count,
+            max(last_read_time) as last_read_time,
+            sum(cost_usd) as cost_usd
         from {{ ref("bq_ledger", "ledger_table_reads") }}
         group by table_name, node_id
     ),
@@ -90,7 +104,9 @@ with
     ),
 
     storage_cost as (
-        select node_id, sum(cost_usd) as cost_usd from {{ ref("bq_ledger", "ledger_int_storage_days") }} group by node_id
+        select node_id, sum(cost_usd) as cost_usd
+        from {{ ref("bq_ledger", "ledger_int_storage_days") }}
+        group by node_id
     )
 
 select

@@ -6,7 +6,6 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_query_samples") }}
-
 with
     patterns as (
         select
@@ -38,18 +37,23 @@ with
         where {{ bq_ledger.in_changed_days("query_samples", "data_date", before=bq_ledger.sample_reach_days()) }}
         qualify
             row_number() over (
-                partition by query_shape, {{ bq_ledger.month_of("data_date") }} order by sample_order, sample_query nulls last
-            ) = 1
+                partition by query_shape, {{ bq_ledger.month_of("data_date") }}
+                order by sample_order, sample_query nulls last
+            )
+            = 1
     )
 
 -- A job that ends as a month begins may have been sampled in the month before.
 select patterns.*, coalesce(samples.sample_query, earlier.sample_query) as sample_query
 from patterns
-left join samples
+left join
+    samples
     on patterns.query_shape = samples.query_shape
     and {{ bq_ledger.month_of("patterns.billing_date") }} = samples.month
     and samples.data_date <= patterns.billing_date
-left join samples as earlier
+left join
+    samples as earlier
     on patterns.query_shape = earlier.query_shape
-    and {{ bq_ledger.month_of(bq_ledger.add_days("patterns.billing_date", -bq_ledger.job_span_days())) }} = earlier.month
+    and {{ bq_ledger.month_of(bq_ledger.add_days("patterns.billing_date", -bq_ledger.job_span_days())) }}
+    = earlier.month
     and earlier.data_date <= patterns.billing_date

@@ -20,7 +20,18 @@ with
         from export
         where gross_usd != 0 or net_micros != 0
         union all
-        select billing_date, {{ bq_ledger.charge_of("line") }}, project_id, location, cost_usd, 0, 0, 0, null, line = 'storage', false
+        select
+            billing_date,
+            {{ bq_ledger.charge_of("line") }},
+            project_id,
+            location,
+            cost_usd,
+            0,
+            0,
+            0,
+            null,
+            line = 'storage',
+            false
         from {{ ref("bq_ledger", "ledger_daily_spend") }}
         union all
         select billing_date, 'on_demand', project_id, location, 0, 0, 0, 0, null, true, unpriced_job_count > 0
@@ -33,7 +44,10 @@ with
 
     -- Month by month, so that a missing month or one old correction does not stretch the period.
     exported as (
-        select {{ bq_ledger.month_of("billing_date") }} as month, min(billing_date) as first_date, max(billing_date) as last_date
+        select
+            {{ bq_ledger.month_of("billing_date") }} as month,
+            min(billing_date) as first_date,
+            max(billing_date) as last_date
         from export
         group by 1
     ),
@@ -42,7 +56,9 @@ with
     placed as (
         select
             entries.{{ bq_ledger.all_except("project_id, location") }},
-            case when min(project_id is not null) over (partition by billing_date, charge) then project_id end as project_id,
+            case
+                when min(project_id is not null) over (partition by billing_date, charge) then project_id
+            end as project_id,
             case when min(location is not null) over (partition by billing_date, charge) then location end as location
         from entries
         inner join exported on {{ bq_ledger.month_of("billing_date") }} = exported.month
@@ -59,10 +75,14 @@ with
             sum(credits_usd) as credits_usd,
             max(last_export_time) as last_export_time,
             case
-                when charge not in ('on_demand', 'capacity', 'storage') then 'other_sku'
-                when sum(placed.gross_usd) <= sum(placed.ledger_usd) then 'unexplained'
-                when not max(is_read) then 'not_read'
-                when max(hides_bytes) then 'hidden_bytes'
+                when charge not in ('on_demand', 'capacity', 'storage')
+                then 'other_sku'
+                when sum(placed.gross_usd) <= sum(placed.ledger_usd)
+                then 'unexplained'
+                when not max(is_read)
+                then 'not_read'
+                when max(hides_bytes)
+                then 'hidden_bytes'
                 else 'unexplained'
             end as cause
         from placed

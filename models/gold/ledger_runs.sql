@@ -55,9 +55,12 @@ with
             coalesce(landed.tool_version, seen.tool_version) as tool_version,
             seen.user_email,
             case
-                when landed.status is not null then landed.status
-                when seen.failed_node_count > 0 then 'FAILED'
-                when tool = 'dbt' and landed.run_date is not null then 'SUCCEEDED'
+                when landed.status is not null
+                then landed.status
+                when seen.failed_node_count > 0
+                then 'FAILED'
+                when tool = 'dbt' and landed.run_date is not null
+                then 'SUCCEEDED'
                 else 'UNKNOWN'
             end as status,
             coalesce(seen.first_date, landed.run_date) as run_date,
@@ -74,4 +77,5 @@ with
         full join seen using (tool, run_id)
     )
 
-select *, {{ bq_ledger.seconds_between("start_time", "end_time") }} as duration_seconds from runs
+select *, {{ bq_ledger.seconds_between("start_time", "end_time") }} as duration_seconds
+from runs

@@ -33,7 +33,9 @@ with
             table_name,
             count(column_name) as column_count,
             string_agg(
-                case when description is null and column_name not like '%.%' then column_name end, ', ' order by column_name
+                case when description is null and column_name not like '%.%' then column_name end,
+                ', '
+                order by column_name
             ) as undescribed_columns,
             coalesce(max(is_key), false) as has_key
         from entries
@@ -45,8 +47,8 @@ with
     judged as (
         select
             gold_tables.*,
-            case rule_number
-                {%- for name, _, _ in rules %} when {{ loop.index }} then '{{ name }}' {% endfor -%}
+            case
+                rule_number {%- for name, _, _ in rules %} when {{ loop.index }} then '{{ name }}' {% endfor -%}
             end as rule,
             case
                 {%- for _, is_broken, action in rules %}
@@ -57,4 +59,6 @@ with
         cross join {{ bq_ledger.each_integer(1, rules | length, "rule_number") }}
     )
 
-select team, table_name, rule, action, owner, tool, node_id, file_path from judged where action is not null
+select team, table_name, rule, action, owner, tool, node_id, file_path
+from judged
+where action is not null

@@ -1,6 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 with
     attempts as (
         select
@@ -21,13 +20,17 @@ with
 
     -- A build reads only its own location. The others stay a gap until the runner lands them.
     never_tried as (
-        select project_id, location from attempts where false
+        select project_id, location
+        from attempts
+        where false
         {% for scope in bq_ledger.setting("jobs") or [] %}
-            union all select {{ bq_ledger.literal(scope.project) }}, {{ bq_ledger.literal(scope.location | lower) }}
+            union all
+            select {{ bq_ledger.literal(scope.project) }}, {{ bq_ledger.literal(scope.location | lower) }}
         {% endfor %}
     )
 
-select distinct * from attempts
+select distinct *
+from attempts
 
 union all
 

@@ -6,5 +6,4 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_setup") }}
-
 select 'raw_nodes and raw_columns' as fills

@@ -6,7 +6,6 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_jobs") }}
-
 {%- set action_label = "dataform_workflow_execution_action_id_" %}
 
 with
@@ -54,12 +53,18 @@ with
         select
             *,
             case
-                when {{ bq_ledger.json_field("comment_json", "app") }} = 'dbt' then 'dbt'
-                when strpos(first_comments, 'SQLMESH_') > 0 then 'sqlmesh'
-                when strpos(first_comments, '-- Metabase::') > 0 then 'metabase'
-                when strpos(first_comments, '-- Looker Query Context') > 0 then 'looker'
-                when strpos(last_comment, '-- Hex query metadata:') = 1 then 'hex'
-                when strpos(coalesce(last_comment, first_comments), 'tableau-query-origins') > 0 then 'tableau'
+                when {{ bq_ledger.json_field("comment_json", "app") }} = 'dbt'
+                then 'dbt'
+                when strpos(first_comments, 'SQLMESH_') > 0
+                then 'sqlmesh'
+                when strpos(first_comments, '-- Metabase::') > 0
+                then 'metabase'
+                when strpos(first_comments, '-- Looker Query Context') > 0
+                then 'looker'
+                when strpos(last_comment, '-- Hex query metadata:') = 1
+                then 'hex'
+                when strpos(coalesce(last_comment, first_comments), 'tableau-query-origins') > 0
+                then 'tableau'
             end as comment_tool,
             -- With no creation time, the job may have begun on any of the days that are read together.
             coalesce(creation_date, {{ bq_ledger.add_days("billing_date", -bq_ledger.job_span_days()) }}) as first_date
@@ -113,26 +118,39 @@ with
             coalesce(
                 trim({{ bq_ledger.label("label_lines", "node_id") }}, '_'),
                 {{ bq_ledger.label("label_lines", action_label ~ "database") }}
-                || '.' || {{ bq_ledger.label("label_lines", action_label ~ "schema") }}
-                || '.' || {{ bq_ledger.label("label_lines", action_label ~ "name") }}
+                || '.'
+                || {{ bq_ledger.label("label_lines", action_label ~ "schema") }}
+                || '.'
+                || {{ bq_ledger.label("label_lines", action_label ~ "name") }}
             ) as label_node,
             comment_tool,
             case
                 comment_tool
-                when 'dbt' then {{ bq_ledger.json_field("comment_json", "node_id") }}
-                when 'hex' then 'hex:' || {{ bq_ledger.json_field("comment_json", "project_id") }}
-                when 'metabase' then 'metabase:' || {{ bq_ledger.first_group("first_comments", "(?i)dashboardID: (\\d+)") }}
+                when 'dbt'
+                then {{ bq_ledger.json_field("comment_json", "node_id") }}
+                when 'hex'
+                then 'hex:' || {{ bq_ledger.json_field("comment_json", "project_id") }}
+                when 'metabase'
+                then 'metabase:' || {{ bq_ledger.first_group("first_comments", "(?i)dashboardID: (\\d+)") }}
             end as comment_node_id,
             case
                 when comment_tool = 'sqlmesh'
                 then {{ bq_ledger.first_group("first_comments", "SQLMESH_(?:PLAN|RUN): ([\\w-]+)") }}
             end as comment_run_id,
-            case when comment_tool = 'dbt' then {{ bq_ledger.json_field("comment_json", "target_name") }} end as comment_environment,
-            case when comment_tool = 'dbt' then {{ bq_ledger.json_field("comment_json", "dbt_version") }} end as comment_version
+            case
+                when comment_tool = 'dbt' then {{ bq_ledger.json_field("comment_json", "target_name") }}
+            end as comment_environment,
+            case
+                when comment_tool = 'dbt' then {{ bq_ledger.json_field("comment_json", "dbt_version") }}
+            end as comment_version
         from with_tool
     ),
 
-    copies as (select false as is_second union all select true)
+    copies as (
+        select false as is_second
+        union all
+        select true
+    )
 
 -- A job that outlasts the days read together is filed twice: where it began and where it is billed.
 select
@@ -142,4 +160,5 @@ from sightings
 cross join copies
 where
     not is_second
-    or {{ bq_ledger.days_between("first_date", "billing_date") }} not between 0 and {{ bq_ledger.job_span_days() }}
+    or {{ bq_ledger.days_between("first_date", "billing_date") }} not between 0
+    and {{ bq_ledger.job_span_days() }}

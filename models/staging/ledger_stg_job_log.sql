@@ -23,4 +23,4 @@ with
         where {{ changed_days }} and tool = 'dbt' and state = 'DONE'
     )
 
-{{ bq_ledger.unlogged_jobs("jobs", changed_days) }}
+    {{ bq_ledger.unlogged_jobs("jobs", changed_days) }}

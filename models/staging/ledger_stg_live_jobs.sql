@@ -6,5 +6,4 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_setup") }}
-
 select 'raw_jobs' as fills

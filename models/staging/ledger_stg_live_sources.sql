@@ -6,5 +6,4 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_daily_cost") }}
-
 select 'the raw tables of the bill and the catalog' as fills

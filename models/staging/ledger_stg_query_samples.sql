@@ -6,7 +6,6 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_job_history") }}
-
 {%- set job_key = "job_id || ' ' || project_id || ' ' || lower(location) || ' ' || load_id" %}
 
 with

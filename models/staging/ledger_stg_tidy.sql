@@ -6,5 +6,4 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_query_samples") }}
-
 select 'raw_jobs and versions' as tidies

@@ -5,7 +5,7 @@ with
         select table_name, cost_usd
         from {{ ref("bq_ledger", "ledger_consumers") }}
         union all
-        select table_name, -cost_usd
+        select table_name, - cost_usd
         from {{ bq_ledger.upstream_gold("ledger_table_reads") }}
         where {{ bq_ledger.in_consumer_days("billing_date") }} and table_name != 'unattributed'
     )

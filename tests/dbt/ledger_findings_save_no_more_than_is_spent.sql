@@ -11,7 +11,8 @@ with
         select kind || ' ' || subject as what, monthly_saving_usd as saving_usd, standalone_saving_usd as limit_usd
         from findings
         union all
-        select kind || ' ' || subject, standalone_saving_usd, monthly_spend_usd from findings
+        select kind || ' ' || subject, standalone_saving_usd, monthly_spend_usd
+        from findings
         union all
         -- Findings on one node or account all come from its own jobs, except those on its readers or tests.
         select subject, sum(findings.monthly_saving_usd), max(works.monthly_usd)
@@ -20,11 +21,10 @@ with
         where works.is_main and findings.kind not in ('costly_view', 'costly_tests', 'costly_ci', 'unusual_day')
         group by subject
         union all
-        select
-            'all jobs',
-            coalesce(sum(monthly_saving_usd), 0),
-            (select coalesce(sum(monthly_usd), 0) from works)
+        select 'all jobs', coalesce(sum(monthly_saving_usd), 0), (select coalesce(sum(monthly_usd), 0) from works)
         from job_findings
     )
 
-select * from limits where not coalesce(saving_usd between 0 and limit_usd + 1e-6, false)
+select *
+from limits
+where not coalesce(saving_usd between 0 and limit_usd + 1e-6, false)

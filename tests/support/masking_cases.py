@@ -20,7 +20,7 @@ QUERIES = {
 
 MESSAGES = {
     "Bad int64 value: secret": "Bad int64 value: ?",
-    "Bad double value: secret\nin model orders": "Bad double value: ?\nin model orders",
+    "In orders\nBad double value: 1\nsecret": "In orders\nBad double value: ?",
     "Invalid date: 'secret'": "Invalid date: ?",
     'Invalid datetime string "secret"': "Invalid datetime string ?",
     'Could not cast literal "secret" to type DATE at [1:8]': (

@@ -8,10 +8,11 @@ with
             sum(production_monthly_usd) as production_usd,
             max(monthly_usd) as dearest_usd,
             {{ bq_ledger.last_known("nodes.subject", "cost_rank") }} as dearest_node
-        from (
-            select *, row_number() over (order by round(monthly_usd, 6), subject) as cost_rank
-            from {{ ref("bq_ledger", "ledger_int_ci_nodes") }}
-        ) as nodes
+        from
+            (
+                select *, row_number() over (order by round(monthly_usd, 6), subject) as cost_rank
+                from {{ ref("bq_ledger", "ledger_int_ci_nodes") }}
+            ) as nodes
         group by environment
     )
 

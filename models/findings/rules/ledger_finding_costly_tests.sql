@@ -21,8 +21,9 @@ with
 select
     subject,
     'tests' as scope,
-    least(tests_usd - {{ ratio }} * model_usd, tests_usd * {{ bq_ledger.finding_setting("fix_saving_share") }})
-    as saving_usd,
+    least(
+        tests_usd - {{ ratio }} * model_usd, tests_usd * {{ bq_ledger.finding_setting("fix_saving_share") }}
+    ) as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
         Testing it costs {tests_usd:usd} a month, and building it {model_usd:usd}. The dearest test is

@@ -15,8 +15,10 @@ select
     subject,
     'work' as scope,
     -- Time costs nothing on demand.
-    late_capacity_usd / 7 * {{ bq_ledger.days_a_month() }} * greatest(1 - slot_share * greatest(data_growth, 1), 0)
-    as saving_usd,
+    late_capacity_usd
+    / 7
+    * {{ bq_ledger.days_a_month() }}
+    * greatest(1 - slot_share * greatest(data_growth, 1), 0) as saving_usd,
     cast(null as date) as since_date,
     {{ bq_ledger.sentence("
         A run took {late_run_seconds:seconds} in the last week, up from {early_run_seconds:seconds} until
@@ -30,5 +32,6 @@ select
 from trends
 where
     is_seconds_rising
-    and late_run_seconds >= {{ bq_ledger.finding_setting("trend_factor") }} * early_run_seconds * greatest(data_growth, 1)
+    and late_run_seconds
+    >= {{ bq_ledger.finding_setting("trend_factor") }} * early_run_seconds * greatest(data_growth, 1)
     and late_run_seconds - early_run_seconds >= {{ bq_ledger.finding_setting("slower_min_seconds") }}

@@ -5,10 +5,7 @@
 with
     days as (
         select
-            *,
-            bytes / run_count as run_bytes,
-            changed_rows / run_count as run_rows,
-            useful_usd / run_count as run_usd
+            *, bytes / run_count as run_bytes, changed_rows / run_count as run_rows, useful_usd / run_count as run_usd
         from {{ ref("bq_ledger", "ledger_int_main_days") }}
         -- A full refresh reads everything on purpose.
         where is_incremental and not is_rebuilt and run_count > 0 and bytes > 0

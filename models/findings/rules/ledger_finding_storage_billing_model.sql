@@ -13,8 +13,9 @@ select
         Run: alter schema `{dataset_name}` set options (storage_billing_model = '{upper(other_model)}'). The change
         takes a day, and cannot be undone for 14 days.
     ") }} as action
-from (
-    select *, case billing_model when 'logical' then 'physical' else 'logical' end as other_model
-    from {{ ref("bq_ledger", "ledger_int_recent_datasets") }}
-) as datasets
+from
+    (
+        select *, case billing_model when 'logical' then 'physical' else 'logical' end as other_model
+        from {{ ref("bq_ledger", "ledger_int_recent_datasets") }}
+    ) as datasets
 where monthly_usd - other_model_monthly_usd >= {{ bq_ledger.finding_setting("storage_saving_share") }} * monthly_usd

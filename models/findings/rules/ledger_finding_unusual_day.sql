@@ -32,19 +32,29 @@ with
             *,
             max(cost_usd) over weekdays_before as highest_usd,
             -- The median of two to four values.
-            case count(*) over weekdays_before
-                when 0 then null
-                when 1 then null
-                when 2 then avg(cost_usd) over weekdays_before
+            case
+                count(*) over weekdays_before
+                when 0
+                then null
+                when 1
+                then null
+                when 2
+                then avg(cost_usd) over weekdays_before
                 else
-                    (sum(cost_usd) over weekdays_before - max(cost_usd) over weekdays_before - min(cost_usd) over weekdays_before)
+                    (
+                        sum(cost_usd) over weekdays_before
+                        - max(cost_usd) over weekdays_before
+                        - min(cost_usd) over weekdays_before
+                    )
                     / (count(*) over weekdays_before - 2)
             end as usual_usd
         from days
-        window weekdays_before as (
-            partition by team, mod({{ bq_ledger.days_between("billing_date", window.last_date) }}, 7)
-            order by billing_date rows between 4 preceding and 1 preceding
-        )
+        window
+            weekdays_before as (
+                partition by team, mod({{ bq_ledger.days_between("billing_date", window.last_date) }}, 7)
+                order by billing_date
+                rows between 4 preceding and 1 preceding
+            )
     ),
 
     high_days as (

@@ -1,7 +1,6 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 
-with
-    works as (select * from {{ ref("bq_ledger", "ledger_int_works") }})
+with works as (select * from {{ ref("bq_ledger", "ledger_int_works") }})
 
 select subject, ci.environment, ci.run_count, ci.monthly_usd, production.monthly_usd as production_monthly_usd
 from works as ci

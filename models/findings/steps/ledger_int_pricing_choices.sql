@@ -16,4 +16,5 @@ having
     {{ bq_ledger.is_current("min(shapes.last_days_ago)") }}
     -- Work that ran once is over.
     and min(shapes.first_date) < max(shapes.last_date)
-    and sum(shapes.monthly_usd) >= {{ bq_ledger.finding_setting("pricing_factor") }} * sum(shapes.other_model_monthly_usd)
+    and sum(shapes.monthly_usd)
+    >= {{ bq_ledger.finding_setting("pricing_factor") }} * sum(shapes.other_model_monthly_usd)

@@ -29,7 +29,8 @@ with
             count(distinct billing_date) as day_count,
             -- One team's own reservation is that team's to resize.
             case
-                when count(distinct nullif(shares.team, 'unattributed')) = 1 then max(nullif(shares.team, 'unattributed'))
+                when count(distinct nullif(shares.team, 'unattributed')) = 1
+                then max(nullif(shares.team, 'unattributed'))
                 else 'unattributed'
             end as team,
             sum(billed_usd) * {{ bq_ledger.days_a_month() }} / count(distinct billing_date) as monthly_usd,
@@ -54,10 +55,19 @@ select
     reservations.*,
     -- Committed slots are paid for until their term ends, whatever the baselines are.
     case
-        when baseline_slots = 0 or commitments.slot_count is null then 1
-        else least(greatest(round(
-            sum(baseline_slots) over (partition by project_id, location, edition) - commitments.slot_count
-        ) / baseline_slots, 0), 1)
+        when baseline_slots = 0 or commitments.slot_count is null
+        then 1
+        else
+            least(
+                greatest(
+                    round(
+                        sum(baseline_slots) over (partition by project_id, location, edition) - commitments.slot_count
+                    )
+                    / baseline_slots,
+                    0
+                ),
+                1
+            )
     end as cancellable_share
 from reservations
 left join commitments using (project_id, location, edition)

@@ -23,7 +23,9 @@ select
     {%- for name, measure in measures.items() %}
         {%- set late = "case when is_late and %s > 0 then ln(%s) end" % (measure, measure) %}
         {%- set early = late.replace("is_late", "is_early") %}
-        avg({{ late }}) - avg({{ early }}) > {{ bq_ledger.finding_setting("trend_standard_errors") }} * sqrt(
+        avg({{ late }}) - avg({{ early }})
+        > {{ bq_ledger.finding_setting("trend_standard_errors") }}
+        * sqrt(
             var_samp({{ late }}) / nullif(count({{ late }}), 0) + var_samp({{ early }}) / nullif(count({{ early }}), 0)
         ) as is_{{ name }}_rising{{ "," if not loop.last }}
     {%- endfor %}

@@ -47,8 +47,9 @@ with
             table_name,
             coalesce(node_id, user_email, 'unattributed') as reader,
             node_id is null as is_account,
-            sum(case when billing_date between {{ window.first_date }} and {{ window.last_date }} then read_count end)
-            as read_count
+            sum(
+                case when billing_date between {{ window.first_date }} and {{ window.last_date }} then read_count end
+            ) as read_count
         from {{ ref("bq_ledger", "ledger_table_reads") }}
         left join tests using (node_id)
         where billing_date between {{ window.history_date }} and {{ bq_ledger.today() }} and tests.node_id is null
@@ -70,10 +71,7 @@ with
 
     read_counts as (select subject, sum(read_count) as read_count from readers group by subject)
 
-select
-    builds.*,
-    read_counts.subject is not null as has_reader,
-    coalesce(read_counts.read_count, 0) as read_count
+select builds.*, read_counts.subject is not null as has_reader, coalesce(read_counts.read_count, 0) as read_count
 from builds
 left join read_counts using (subject)
 where builds.watched_days >= {{ bq_ledger.finding_setting("unused_days") }} and {{ bq_ledger.sees_every_job() }}

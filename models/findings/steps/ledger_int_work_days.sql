@@ -24,11 +24,7 @@ with
 
     failed_scripts as (select project_id, location, job_id as parent_job_id from failed_jobs),
 
-    failed_nodes as (
-        select run_id, node_id, max(end_time) as failure_time
-        from failed_jobs
-        group by run_id, node_id
-    ),
+    failed_nodes as (select run_id, node_id, max(end_time) as failure_time from failed_jobs group by run_id, node_id),
 
     -- A failed job is free on demand, but the steps that led up to it were paid for.
     judged as (
@@ -75,8 +71,16 @@ select
     max(case when not is_wasted and not is_staging then output_row_count end) as table_rows,
     coalesce(max(is_dml or is_staging), false) as is_incremental,
     max(case when is_dml then query_shape end) as dml_shape,
-    sum(case when not is_wasted then cast(
-        coalesce(inserted_row_count, 0) + coalesce(updated_row_count, 0) + coalesce(deleted_row_count, 0) as float64
-    ) end) as changed_rows
+    sum(
+        case
+            when not is_wasted
+            then
+                cast(
+                    coalesce(inserted_row_count, 0)
+                    + coalesce(updated_row_count, 0)
+                    + coalesce(deleted_row_count, 0) as float64
+                )
+        end
+    ) as changed_rows
 from judged
 group by billing_date, subject, work_environment

@@ -29,9 +29,8 @@ with
             sum(total_slot_ms / 3600000) as slot_hours,
             sum(cast(coalesce(nullif(total_bytes_billed, 0), total_bytes_processed) as float64)) as bytes,
             -- Hidden usage, and model training with its own rates, cannot be priced the other way.
-            min(
-                is_error or (coalesce(total_bytes_billed, total_bytes_processed) + total_slot_ms) is not null
-            ) and min(coalesce(statement_type, '') != 'CREATE_MODEL') as is_comparable
+            min(is_error or (coalesce(total_bytes_billed, total_bytes_processed) + total_slot_ms) is not null)
+            and min(coalesce(statement_type, '') != 'CREATE_MODEL') as is_comparable
         from jobs
         group by subject, work_environment, query_shape, team, location, pricing_model
     )
@@ -43,13 +42,18 @@ select
     shapes.cost_usd * {{ bq_ledger.days_a_month() }} / {{ window.days }} as monthly_usd,
     coalesce(
         case
-            when not shapes.is_comparable then null
-            when shapes.pricing_model = 'capacity' then shapes.bytes / 1099511627776 * rate.rate_usd
+            when not shapes.is_comparable
+            then null
+            when shapes.pricing_model = 'capacity'
+            then shapes.bytes / 1099511627776 * rate.rate_usd
             else shapes.slot_hours / {{ bq_ledger.finding_setting("slot_use_share") }} * rate.rate_usd
         end,
         shapes.cost_usd
-    ) * {{ bq_ledger.days_a_month() }} / {{ window.days }} as other_model_monthly_usd
-from shapes
-{{ bq_ledger.join_rate(
+    )
+    * {{ bq_ledger.days_a_month() }}
+    / {{ window.days }} as other_model_monthly_usd
+from
+    shapes
+    {{ bq_ledger.join_rate(
     "rate", "case shapes.pricing_model when 'capacity' then 'on_demand' else 'ENTERPRISE' end", "shapes.location", window.last_date
 ) }}

@@ -32,8 +32,10 @@ select
     coalesce(nodes.kind = 'test', starts_with(subject, 'test.')) as is_test,
     nodes.tested_node_id,
     -- Where production's target has a name that the settings lack, the dearest one stands for it.
-    not works.is_ci and row_number() over (
+    not works.is_ci
+    and row_number() over (
         partition by subject order by works.is_ci, works.environment != '', works.monthly_usd desc, works.environment
-    ) = 1 as is_main
+    )
+    = 1 as is_main
 from works
 left join nodes using (subject)

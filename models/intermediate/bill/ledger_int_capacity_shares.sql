@@ -1,6 +1,5 @@
 {{ config(materialized="ledger_by_day", enabled=bq_ledger.is_enabled(), meta={"day_column": "billing_date"}) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 {%- set reservation_day = "billing_date, project_id, location, reservation_name" %}
 {%- set over_pool = "over (partition by billing_date, project_id, location, edition)" %}
 
@@ -39,7 +38,9 @@ with
             coalesce(provided.autoscaled_slot_hours, 0) as autoscaled_slot_hours,
             coalesce(provided.billed_usd, 0) as billed_usd,
             coalesce(provided.is_estimate, true) as is_estimate,
-            coalesce(provided.billed_usd / nullif(provided.baseline_slot_hours + provided.autoscaled_slot_hours, 0), 0) as rate_usd,
+            coalesce(
+                provided.billed_usd / nullif(provided.baseline_slot_hours + provided.autoscaled_slot_hours, 0), 0
+            ) as rate_usd,
             coalesce(used.day_slot_hours, 0) = 0 as is_unused,
             coalesce(provided.baseline_slot_hours + provided.autoscaled_slot_hours, 0)
             - coalesce(used.slot_hours, 0) as unused_slot_hours
@@ -51,7 +52,7 @@ with
     balances as (
         select
             *,
-            greatest(-unused_slot_hours, 0) as wanted,
+            greatest(- unused_slot_hours, 0) as wanted,
             least(greatest(unused_slot_hours, 0), baseline_slot_hours) as offered
         from reservations
     ),
@@ -59,7 +60,8 @@ with
     lenders as (
         select
             *,
-            offered * rate_usd
+            offered
+            * rate_usd
             * least(coalesce(sum(wanted) {{ over_pool }} / nullif(sum(offered) {{ over_pool }}, 0), 0), 1) as lent_usd
         from balances
     ),
@@ -67,7 +69,8 @@ with
     settled as (
         select
             *,
-            coalesce(sum(lent_usd) {{ over_pool }} * wanted / nullif(sum(wanted) {{ over_pool }}, 0), 0) - lent_usd as borrowed_usd,
+            coalesce(sum(lent_usd) {{ over_pool }} * wanted / nullif(sum(wanted) {{ over_pool }}, 0), 0)
+            - lent_usd as borrowed_usd,
             greatest(greatest(unused_slot_hours, 0) * rate_usd - lent_usd, 0) as idle_usd
         from lenders
     ),
@@ -84,14 +87,19 @@ with
         from team_use
         inner join used using ({{ reservation_day }})
         union all
-        select {{ reservation_day }}, 'unattributed', 0, 0, 0, 0, 1 from reservations where is_unused
+        select {{ reservation_day }}, 'unattributed', 0, 0, 0, 0, 1
+        from reservations
+        where is_unused
     )
 
 -- Where the timeline is silent, the jobs' own cost is all that is known to be billed.
 select
     billing_date,
-    project_id || ':' || case when location in ('us', 'eu') then upper(location) else location end
-    || '.' || reservation_name as reservation_id,
+    project_id
+    || ':'
+    || case when location in ('us', 'eu') then upper(location) else location end
+    || '.'
+    || reservation_name as reservation_id,
     project_id,
     location,
     edition,

@@ -5,7 +5,9 @@
 with
     export as (select * from {{ ref("bq_ledger", "ledger_int_export_days") }}),
 
-    spend as (select *, {{ bq_ledger.month_of("billing_date") }} as month from {{ ref("bq_ledger", "ledger_daily_spend") }}),
+    spend as (
+        select *, {{ bq_ledger.month_of("billing_date") }} as month from {{ ref("bq_ledger", "ledger_daily_spend") }}
+    ),
 
     -- Billing accounts may differ in currency. A project that no invoice names goes with the largest.
     project_invoices as (
@@ -34,7 +36,11 @@ with
             sum(spend.cost_usd) as usd,
             sum(spend.cost_usd * coalesce(own.conversion_rate, largest.conversion_rate, 1)) as amount
         from spend
-        left join project_invoices as own on spend.month = own.month and spend.project_id = own.project_id and own.project_rank = 1
+        left join
+            project_invoices as own
+            on spend.month = own.month
+            and spend.project_id = own.project_id
+            and own.project_rank = 1
         left join project_invoices as largest on spend.month = largest.month and largest.month_rank = 1
         group by 1, 2, 3, 4, 5, 6, 7
     ),
@@ -43,17 +49,22 @@ with
 
     -- `unexplained` is what Google charges a project less what the ledger makes of it.
     gross_by_project as (
-        select month, currency, team, line, charge, usd, amount from estimated
+        select month, currency, team, line, charge, usd, amount
+        from estimated
         union all
-        select month, currency, {{ project_team }}, 'unexplained', charge, -usd, -amount from estimated where is_invoiced
+        select month, currency, {{ project_team }}, 'unexplained', charge, - usd, - amount
+        from estimated
+        where is_invoiced
         union all
         select
             invoice_month,
             currency,
             {{ project_team }},
             case
-                when charge = 'other' then 'other'
-                when charge = 'storage' and project_id is not null and storage_read.billing_date is null then 'storage'
+                when charge = 'other'
+                then 'other'
+                when charge = 'storage' and project_id is not null and storage_read.billing_date is null
+                then 'storage'
                 else 'unexplained'
             end,
             charge,
@@ -86,20 +97,25 @@ with
         select
             credits.*,
             team_gross.team,
-            team_gross.usd / greatest(sum(team_gross.usd) over (partition by month, currency, charge), -credits.usd) as share
+            team_gross.usd
+            / greatest(sum(team_gross.usd) over (partition by month, currency, charge), - credits.usd) as share
         from credits
         inner join team_gross using (month, currency, charge)
     ),
 
     lines as (
-        select month, currency, team, line, usd, amount from gross_by_project
+        select month, currency, team, line, usd, amount
+        from gross_by_project
         union all
-        select month, currency, team, 'credits', usd * share, amount * share from credit_shares
+        select month, currency, team, 'credits', usd * share, amount * share
+        from credit_shares
         -- What no team could take.
         union all
-        select month, currency, 'unattributed', 'credits', -usd * share, -amount * share from credit_shares
+        select month, currency, 'unattributed', 'credits', - usd * share, - amount * share
+        from credit_shares
         union all
-        select month, currency, 'unattributed', 'credits', usd, amount from credits
+        select month, currency, 'unattributed', 'credits', usd, amount
+        from credits
     )
 
 select month, currency, team, line, sum(usd) as usd, sum(amount) as amount

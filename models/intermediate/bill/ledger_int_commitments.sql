@@ -6,12 +6,12 @@
     )
 }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 {%- set commitment = "project_id, location, commitment_id" %}
 
 with
     sightings as (
-        select * from {{ bq_ledger.stored("raw_commitments") }}
+        select *
+        from {{ bq_ledger.stored("raw_commitments") }}
         where data_date >= date '1970-01-01' and {{ bq_ledger.in_whole("raw_commitments") }}
     ),
 
@@ -19,12 +19,14 @@ with
 
     -- A snapshot has no dates, so it counts only for a commitment whose changes are not known.
     changes as (
-        select * from sightings
+        select *
+        from sightings
         where true
         qualify
             row_number() over (
                 partition by {{ commitment }}, change_timestamp, action order by loaded_at desc, state, slot_count desc
-            ) = 1
+            )
+            = 1
             and (change_timestamp is not null or count(change_timestamp) over (partition by {{ commitment }}) = 0)
     ),
 
@@ -45,7 +47,9 @@ with
         where true
         qualify
             row_number() over (partition by {{ commitment }} order by change_timestamp, action) = 1
-            and action != 'CREATE' and coalesce(state, 'ACTIVE') = 'ACTIVE' and commitment_start_time < change_timestamp
+            and action != 'CREATE'
+            and coalesce(state, 'ACTIVE') = 'ACTIVE'
+            and commitment_start_time < change_timestamp
 
         -- Any other renewal plan carries on past the end of the term.
         union all
@@ -54,7 +58,8 @@ with
         where true
         qualify
             row_number() over (partition by {{ commitment }} order by change_timestamp desc, action desc) = 1
-            and renewal_plan = 'NONE' and commitment_end_time is not null
+            and renewal_plan = 'NONE'
+            and commitment_end_time is not null
 
         -- A later snapshot no longer lists it.
         union all
@@ -74,5 +79,7 @@ select
     step,
     {{ bq_ledger.pacific_date("valid_from") }} as first_date,
     valid_from,
-    lead(valid_from, 1, timestamp '9999-01-01') over (partition by {{ commitment }} order by valid_from, step) as valid_to
+    lead(valid_from, 1, timestamp '9999-01-01') over (
+        partition by {{ commitment }} order by valid_from, step
+    ) as valid_to
 from events

@@ -1,6 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 {%- set week = bq_ledger.snapshot_days() %}
 {%- set dataset = "project_id, location, dataset_name" %}
 
@@ -10,8 +9,10 @@ with
             data_date as billing_date,
             {{ dataset }},
             case
-                when max(active_physical_mib_seconds + long_term_physical_mib_seconds) > 0 then 'physical'
-                when max(active_logical_mib_seconds + long_term_logical_mib_seconds) > 0 then 'logical'
+                when max(active_physical_mib_seconds + long_term_physical_mib_seconds) > 0
+                then 'physical'
+                when max(active_logical_mib_seconds + long_term_logical_mib_seconds) > 0
+                then 'logical'
             end as billing_model
         from {{ bq_ledger.stored("raw_storage_usage") }}
         where {{ bq_ledger.in_changed_days("raw_storage_usage", "data_date", before=week) }}
@@ -26,11 +27,14 @@ with
 
     days as (
         select billing_date, {{ dataset }}, max(is_metered) as is_metered
-        from (
-            select billing_date, {{ dataset }}, true as is_metered from metered
-            union all
-            select snapshot_date, {{ dataset }}, false from snapshots
-        ) as either
+        from
+            (
+                select billing_date, {{ dataset }}, true as is_metered
+                from metered
+                union all
+                select snapshot_date, {{ dataset }}, false
+                from snapshots
+            ) as either
         group by billing_date, {{ dataset }}
     ),
 
@@ -48,7 +52,9 @@ with
         from {{ bq_ledger.stored("raw_billing_models") }}
         where {{ bq_ledger.in_changed_days("raw_billing_models", "data_date", before=week) }}
         union all
-        select dataset_name, billing_model, billing_date, null, false from metered where billing_model is not null
+        select dataset_name, billing_model, billing_date, null, false
+        from metered
+        where billing_model is not null
         union all
         select dataset_name, billing_model, data_date, loaded_at, true
         from {{ bq_ledger.stored("raw_billing_models") }}
@@ -68,11 +74,13 @@ with
                     abs({{ bq_ledger.days_between("seen_on", "billing_date") }}),
                     loaded_at desc nulls last,
                     billing_model
-            ) = 1
+            )
+            = 1
     ),
 
     described as (
-        select days.*, latest_snapshots.snapshot_date, coalesce(billing_models.billing_model, 'logical') as billing_model
+        select
+            days.*, latest_snapshots.snapshot_date, coalesce(billing_models.billing_model, 'logical') as billing_model
         from days
         left join latest_snapshots using (billing_date, {{ dataset }})
         left join billing_models using (billing_date, {{ dataset }})
@@ -88,21 +96,26 @@ with
                 bq_ledger.pacific_midnight(bq_ledger.add_days("days.billing_date", 1)),
             ) }} as day_seconds,
             {% for charge in bq_ledger.storage_charges() %}
-                {{ charge }}.rate_usd / 1024 / 86400 / extract(day from last_day(days.billing_date)) as {{ charge }}_usd,
+                {{ charge }}.rate_usd
+                / 1024
+                / 86400
+                / extract(day from last_day(days.billing_date)) as {{ charge }}_usd,
             {% endfor %}
             active_logical.is_estimate or long_term_logical.is_estimate as is_logical_estimate,
             active_physical.is_estimate or long_term_physical.is_estimate as is_physical_estimate
-        from (select distinct billing_date, location from days) as days
-        {% for charge in bq_ledger.storage_charges() %}
-            {{ bq_ledger.join_rate(charge, "'%s'" % charge, "days.location", "days.billing_date") }}
-        {% endfor %}
+        from
+            (select distinct billing_date, location from days) as days
+            {% for charge in bq_ledger.storage_charges() %}
+                {{ bq_ledger.join_rate(charge, "'%s'" % charge, "days.location", "days.billing_date") }}
+            {% endfor %}
     )
 
 select
     described.*,
     {{ bq_ledger.owning_team(
         bq_ledger.stored_setting("teams"), "cast(null as string)", "cast(null as string)", "dataset_name || '.any_table'"
-    ) }} as team,
+    ) }}
+    as team,
     rates.{{ bq_ledger.all_except("billing_date, location") }}
 from described
 inner join rates using (billing_date, location)

@@ -29,13 +29,15 @@ with
     ),
 
     merged as (
-        select * from counted
+        select *
+        from counted
         where true
         qualify
             rank() over (
                 partition by {{ content }}
                 order by copies desc, credited desc, usage_amount is null, loaded_at desc, load_id
-            ) = 1
+            )
+            = 1
     ),
 
     -- Exports with different columns, such as the standard and the detailed one, cut the same cost into
@@ -46,7 +48,11 @@ with
     ),
 
     compared as (
-        select *, case when min(names_projects) over (partition by usage_start_time, sku) then project_id end as compared_project
+        select
+            *,
+            case
+                when min(names_projects) over (partition by usage_start_time, sku) then project_id
+            end as compared_project
         from with_projects
     ),
 
@@ -59,10 +65,11 @@ with
         from compared
     )
 
-select * from weighed
+select *
+from weighed
 where true
 qualify
     rank() over (
-        partition by usage_start_time, sku, compared_project
-        order by form_micros desc, length(export_form), export_form
-    ) = 1
+        partition by usage_start_time, sku, compared_project order by form_micros desc, length(export_form), export_form
+    )
+    = 1

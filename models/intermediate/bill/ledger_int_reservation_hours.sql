@@ -17,12 +17,15 @@ with
             coalesce(autoscale_slot_seconds, autoscale_current_slots * 60, 0) as autoscale_slot_seconds,
             coalesce(edition, '') not in ('STANDARD', 'ENTERPRISE', 'ENTERPRISE_PLUS')
             or (autoscale_slot_seconds is null and coalesce(autoscale_current_slots, 0) > 0) as is_estimate
-        from ({{ bq_ledger.latest_copies(
+        from
+            (
+                {{ bq_ledger.latest_copies(
             "raw_reservation_minutes",
             bq_ledger.in_changed_days("raw_reservation_minutes", "data_date"),
             key="project_id, location, reservation_name, period_start",
             tiebreak="autoscale_slot_seconds desc nulls last, baseline_slots desc nulls last, edition nulls last",
-        ) }}) as copies
+        ) }}
+            ) as copies
     ),
 
     hours as (
@@ -68,11 +71,15 @@ with
             coalesce(committed.rate_usd, uncommitted.rate_usd) as rate_usd,
             coalesce(committed.is_estimate, true) as is_estimate
         from project_days
-        inner join {{ ref("bq_ledger", "ledger_int_commitments") }} as commitments using (project_id, location)
-        {{ bq_ledger.join_rate("committed", "commitments.charge", "project_days.location", "project_days.billing_date") }}
-        {{ bq_ledger.join_rate("uncommitted", "commitments.edition", "project_days.location", "project_days.billing_date") }}
+        inner join
+            {{ ref("bq_ledger", "ledger_int_commitments") }} as commitments using (project_id, location)
+            {{ bq_ledger.join_rate("committed", "commitments.charge", "project_days.location", "project_days.billing_date") }}
+            {{ bq_ledger.join_rate("uncommitted", "commitments.edition", "project_days.location", "project_days.billing_date") }}
         -- Standard has no slot commitments.
-        where commitments.slot_count > 0 and commitments.edition != 'STANDARD' and {{ bq_ledger.up_to_changed_days("ledger_int_commitments") }}
+        where
+            commitments.slot_count > 0
+            and commitments.edition != 'STANDARD'
+            and {{ bq_ledger.up_to_changed_days("ledger_int_commitments") }}
     ),
 
     committed_minutes as (
@@ -108,7 +115,8 @@ with
     shares as (
         select
             *,
-            baseline_slot_hours / nullif(sum(baseline_slot_hours) over (partition by {{ pool }}, epoch_hour), 0) as share
+            baseline_slot_hours
+            / nullif(sum(baseline_slot_hours) over (partition by {{ pool }}, epoch_hour), 0) as share
         from hours
     )
 
@@ -128,8 +136,9 @@ select
     + (shares.baseline_slot_hours + shares.autoscaled_slot_hours) * rate.rate_usd as billed_usd,
     shares.is_estimate or rate.is_estimate or coalesce(committed_hours.is_estimate, false) as is_estimate
 from shares
-left join committed_hours using ({{ pool }}, epoch_hour)
-{{ bq_ledger.join_rate("rate", "shares.edition", "shares.location", "shares.billing_date") }}
+left join
+    committed_hours using ({{ pool }}, epoch_hour)
+    {{ bq_ledger.join_rate("rate", "shares.edition", "shares.location", "shares.billing_date") }}
 
 union all
 select

@@ -17,13 +17,16 @@ with
             {{ bq_ledger.epoch_seconds("coalesce(start_time, creation_time, end_time)") }} as started,
             {{ bq_ledger.epoch_seconds("coalesce(end_time, start_time, creation_time)") }} as ended
         from {{ ref("bq_ledger", "ledger_jobs") }}
-        where pricing_model = 'capacity' and {{ bq_ledger.in_changed_days("ledger_jobs", "billing_date", after=span_days) }}
+        where
+            pricing_model = 'capacity'
+            and {{ bq_ledger.in_changed_days("ledger_jobs", "billing_date", after=span_days) }}
     ),
 
     days as (
         select
             billing_date,
-            {{ bq_ledger.epoch_seconds(bq_ledger.pacific_midnight(bq_ledger.add_days("billing_date", -span_days))) }} as earliest
+            {{ bq_ledger.epoch_seconds(bq_ledger.pacific_midnight(bq_ledger.add_days("billing_date", -span_days))) }}
+            as earliest
         from (select distinct billing_date from jobs) as job_days
     ),
 
@@ -31,7 +34,9 @@ with
     spans as (
         select
             jobs.{{ bq_ledger.all_except("started, ended") }},
-            case when jobs.started < jobs.ended then greatest(jobs.started, days.earliest) else floor(jobs.ended) end as started,
+            case
+                when jobs.started < jobs.ended then greatest(jobs.started, days.earliest) else floor(jobs.ended)
+            end as started,
             case when jobs.started < jobs.ended then jobs.ended else floor(jobs.ended) + 1 end as ended
         from jobs
         inner join days using (billing_date)
@@ -50,7 +55,8 @@ with
             slot_hours / (ended - started) as slot_hours_a_second,
             cost_usd / (ended - started) as usd_a_second
         from spans
-        cross join {{ bq_ledger.each_integer(bq_ledger.epoch_hour("started"), bq_ledger.epoch_hour("ended"), "epoch_hour") }}
+        cross join
+            {{ bq_ledger.each_integer(bq_ledger.epoch_hour("started"), bq_ledger.epoch_hour("ended"), "epoch_hour") }}
     ),
 
     -- Two rows share an hour when the edition changes in it.
@@ -65,7 +71,8 @@ with
             job_hours.*,
             ended - started as seconds,
             case
-                when timeline.first_second is null then 0
+                when timeline.first_second is null
+                then 0
                 else greatest(least(ended, timeline.last_second) - greatest(started, timeline.first_second), 0)
             end as covered_seconds
         from job_hours

@@ -2,16 +2,24 @@
 
 with
     nodes as (
-        select * from {{ ref("bq_ledger", "ledger_int_node_catalog") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_int_node_catalog") }}
         where coalesce(kind, '') != 'test' and {{ bq_ledger.in_whole("ledger_int_node_catalog") }}
     ),
 
     node_tables as (
-        select {{ bq_ledger.piece("built_table", "=", 1) }} as table_name, node_id, declared_team, is_current, true as builds_it
+        select
+            {{ bq_ledger.piece("built_table", "=", 1) }} as table_name,
+            node_id,
+            declared_team,
+            is_current,
+            true as builds_it
         from nodes
         cross join {{ bq_ledger.each_item("built_tables", "built_table") }}
         union all
-        select table_name, node_id, declared_team, is_current, false from nodes where kind = 'source'
+        select table_name, node_id, declared_team, is_current, false
+        from nodes
+        where kind = 'source'
     )
 
 select

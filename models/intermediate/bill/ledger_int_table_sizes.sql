@@ -1,6 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 {%- set snapshots = {
     "false": bq_ledger.in_changed_days("raw_table_sizes", "data_date", before=bq_ledger.snapshot_days()),
     "true": bq_ledger.in_standby_snapshots("raw_table_sizes"),
@@ -11,12 +10,15 @@ with
         {% for is_standby, condition in snapshots.items() %}
             {{ "union all" if not loop.first }}
             select *, {{ is_standby }} as is_standby
-            from ({{ bq_ledger.latest_copies(
+            from
+                (
+                    {{ bq_ledger.latest_copies(
                 "raw_table_sizes",
                 condition,
                 key="table_name, location, coalesce(deleted, false)" ~ (", data_date" if is_standby == "false" else ""),
                 tiebreak="data_date desc, active_logical_bytes desc nulls last, active_physical_bytes desc nulls last",
-            ) }}) as copies
+            ) }}
+                ) as copies
         {% endfor %}
     )
 

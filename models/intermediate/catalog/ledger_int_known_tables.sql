@@ -1,6 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 with
     -- Where one project builds a table and another declares it as a source, the builder speaks for it.
     nodes as (
@@ -22,8 +21,10 @@ select
     nodes.node_id,
     nodes.kind,
     case
-        when nodes.materialization in ('view', 'materialized_view') then nodes.materialization
-        when nodes.kind != 'source' then 'table'
+        when nodes.materialization in ('view', 'materialized_view')
+        then nodes.materialization
+        when nodes.kind != 'source'
+        then 'table'
         else replace(replace(listed.table_type, 'base ', ''), ' ', '_')
     end as table_type,
     nodes.description,

@@ -10,7 +10,8 @@ with
     described as (
         select nodes.tool, nodes.node_id, landed.column_name, landed.data_type, landed.description, landed.check_name
         from {{ bq_ledger.stored("raw_columns") }} as landed
-        inner join nodes
+        inner join
+            nodes
             on landed.tool = nodes.tool
             and landed.node_id = nodes.node_id
             and coalesce(landed.described_at, landed.loaded_at) = nodes.described_at
@@ -19,7 +20,8 @@ with
     ),
 
     checked as (
-        select distinct tool, node_id, lower(column_name) as checked_columns, check_name, trim(checked_column) as column_key
+        select distinct
+            tool, node_id, lower(column_name) as checked_columns, check_name, trim(checked_column) as column_key
         from described
         cross join {{ bq_ledger.each_item("lower(column_name)", "checked_column") }}
         where check_name is not null
@@ -38,9 +40,8 @@ with
         from checked
         left join never_null using (tool, node_id, column_key)
         where
-            checked.check_name in (
-                'unique_combination_of_columns', 'expect_compound_columns_to_be_unique', 'ledger_key', 'unique_key'
-            )
+            checked.check_name
+            in ('unique_combination_of_columns', 'expect_compound_columns_to_be_unique', 'ledger_key', 'unique_key')
             or (checked.check_name = 'unique' and never_null.is_never_null)
         qualify dense_rank() over (partition by tool, node_id order by checked.checked_columns) = 1
     ),
@@ -50,7 +51,8 @@ with
         from described
         where check_name is null
         union all
-        select tool, node_id, column_key, null, null, null, true from tested_keys
+        select tool, node_id, column_key, null, null, null, true
+        from tested_keys
     )
 
 select

@@ -18,9 +18,18 @@ with
     -- A node's jobs build its production table unless they say that they wrote another.
     writes as (
         select
-            coalesce({{ bq_ledger.without_staging_suffix("jobs.destination_table") }}, known_tables.table_name) as table_name,
-            max(case when jobs.destination_table is not null and not jobs.is_error and jobs.destination_table not like '%dbt_tmp%' then jobs.end_time end)
-            as last_refresh_time,
+            coalesce(
+                {{ bq_ledger.without_staging_suffix("jobs.destination_table") }}, known_tables.table_name
+            ) as table_name,
+            max(
+                case
+                    when
+                        jobs.destination_table is not null
+                        and not jobs.is_error
+                        and jobs.destination_table not like '%dbt_tmp%'
+                    then jobs.end_time
+                end
+            ) as last_refresh_time,
             case when min(jobs.team) = max(jobs.team) then min(jobs.team) end as writing_team,
             case when min(jobs.user_email) = max(jobs.user_email) then min(jobs.user_email) end as written_by,
             coalesce(sum(jobs.cost_usd), 0) as cost_usd
@@ -33,15 +42,21 @@ with
     ),
 
     every_table as (
-        select table_name from known_tables
+        select table_name
+        from known_tables
         union distinct
-        select table_name from table_options
+        select table_name
+        from table_options
         union distinct
-        select table_name from {{ ref("bq_ledger", "ledger_int_warehouse_columns") }}
+        select table_name
+        from {{ ref("bq_ledger", "ledger_int_warehouse_columns") }}
         union distinct
-        select table_name from writes where last_refresh_time is not null
+        select table_name
+        from writes
+        where last_refresh_time is not null
         union distinct
-        select table_name from {{ ref("bq_ledger", "ledger_consumers") }}
+        select table_name
+        from {{ ref("bq_ledger", "ledger_consumers") }}
     ),
 
     described as (
@@ -55,7 +70,9 @@ with
             known_tables.file_path,
             coalesce(
                 nullif(trim(known_tables.description), ''),
-                nullif({{ bq_ledger.json_field("('{\"text\": ' || table_options.quoted_description || '}')", "text") }}, ''),
+                nullif(
+                    {{ bq_ledger.json_field("('{\"text\": ' || table_options.quoted_description || '}')", "text") }}, ''
+                ),
                 nullif(trim(table_options.quoted_description, '"'), '')
             ) as description,
             {%- for column, label in [
@@ -74,7 +91,8 @@ with
         left join known_tables using (table_name)
         left join table_options using (table_name)
         left join writes using (table_name)
-        where not {{ bq_ledger.matches("table_name", "\\._[^.]*\\.[^.]*$|(?i:\\.INFORMATION_SCHEMA\\b)|__dbt_tmp|\\*$") }}
+        where
+            not {{ bq_ledger.matches("table_name", "\\._[^.]*\\.[^.]*$|(?i:\\.INFORMATION_SCHEMA\\b)|__dbt_tmp|\\*$") }}
     )
 
 select

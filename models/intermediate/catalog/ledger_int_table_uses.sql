@@ -1,6 +1,5 @@
 {{ config(materialized="table", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_query_samples") }}
-
 {%- set bare_name = bq_ledger.bare_table_name("table_name") %}
 
 with
@@ -19,17 +18,21 @@ with
         select
             distinct_queries.*,
             case
-                when query_shape is null then 'no_text'
-                when outcomes.is_understood then 'parsed'
-                when not outcomes.is_understood then 'unparseable'
+                when query_shape is null
+                then 'no_text'
+                when outcomes.is_understood
+                then 'parsed'
+                when not outcomes.is_understood
+                then 'unparseable'
                 else 'pending'
             end as parse_status
-        from (
-            select distinct query_key, query_shape, project_id, destination_table, referenced_tables from readers
-        ) as distinct_queries
-        left join (
-            select query_shape, min(is_understood) as is_understood from parsed group by query_shape
-        ) as outcomes using (query_shape)
+        from
+            (
+                select distinct query_key, query_shape, project_id, destination_table, referenced_tables from readers
+            ) as distinct_queries
+        left join
+            (select query_shape, min(is_understood) as is_understood from parsed group by query_shape) as outcomes
+            using (query_shape)
     ),
 
     -- Without a parse, any dotted name in the text may be a table, and any of its columns may be read.
@@ -40,9 +43,11 @@ with
         union distinct
         select query_shape, written_name, null, null, false
         from {{ bq_ledger.stored("query_samples") }}
-        cross join {{ bq_ledger.each_match("replace(sample_query, '`', '')", "[\\w-]+(?:\\.[\\w-]+)+\\*?", "written_name") }}
+        cross join
+            {{ bq_ledger.each_match("replace(sample_query, '`', '')", "[\\w-]+(?:\\.[\\w-]+)+\\*?", "written_name") }}
         where
-            data_date >= {{ bq_ledger.today(days_ago=bq_ledger.setting("consumer_days") + bq_ledger.sample_reach_days()) }}
+            data_date
+            >= {{ bq_ledger.today(days_ago=bq_ledger.setting("consumer_days") + bq_ledger.sample_reach_days()) }}
             and query_shape in (select query_shape from queries where parse_status != 'parsed')
     ),
 
@@ -59,7 +64,8 @@ with
             queries.parse_status,
             written_names.*,
             case
-                when written_names.written_name like '%.%.%' then written_names.written_name
+                when written_names.written_name like '%.%.%'
+                then written_names.written_name
                 else queries.project_id || '.' || written_names.written_name
             end as name_in_project
         from queries
@@ -68,13 +74,15 @@ with
             not {{ bq_ledger.names_one_of("written_names.written_name", "coalesce(queries.referenced_tables, '')") }}
             and (
                 queries.parse_status = 'parsed'
-                or not {{ bq_ledger.names_one_of("written_names.written_name", "coalesce(queries.destination_table, '')") }}
+                or
+                not {{ bq_ledger.names_one_of("written_names.written_name", "coalesce(queries.destination_table, '')") }}
             )
     ),
 
     -- JOBS does not give a job's default dataset, so a bare name fits that table in any.
     known_names as (
-        select table_name, table_name as name_in_project from known_tables
+        select table_name, table_name as name_in_project
+        from known_tables
         union all
         select table_name, {{ bq_ledger.dataset_of(bq_ledger.dataset_of("table_name")) }} || '.' || {{ bare_name }}
         from known_tables
@@ -85,12 +93,14 @@ with
             listed.query_key,
             listed.table_name,
             true as is_listed,
-            written_names.written_name is not null or listed.table_name = coalesce(listed.destination_table, '') as is_named,
+            written_names.written_name is not null
+            or listed.table_name = coalesce(listed.destination_table, '') as is_named,
             written_names.column_names,
             written_names.possible_column_names,
             written_names.selects_all
         from listed
-        left join written_names
+        left join
+            written_names
             on listed.query_shape = written_names.query_shape
             and {{ bq_ledger.names_one_of("written_names.written_name", "listed.table_name") }}
         union all
@@ -128,8 +138,9 @@ with
             query_key,
             {{ bq_ledger.count_if("is_listed") }} as listed_count,
             {{ bq_ledger.count_if("not is_named") }} as hidden_count,
-            string_agg(case when is_named and (is_view or not is_listed) then table_name end, ',' order by table_name)
-            as view_names,
+            string_agg(
+                case when is_named and (is_view or not is_listed) then table_name end, ',' order by table_name
+            ) as view_names,
             max(is_view) as has_known_view
         from uses
         group by query_key
@@ -140,8 +151,9 @@ select
     queries.query_shape,
     query_key,
     -- For a check that parses the shape later. A wildcard's long list would be repeated for each shard.
-    case when queries.parse_status = 'pending' and views.listed_count <= 50 then coalesce(queries.referenced_tables, '') end
-    as referenced_tables,
+    case
+        when queries.parse_status = 'pending' and views.listed_count <= 50 then coalesce(queries.referenced_tables, '')
+    end as referenced_tables,
     readers.tool,
     readers.node_id,
     readers.user_email,
@@ -149,15 +161,21 @@ select
 
     queries.parse_status,
     case
-        when queries.parse_status = 'no_text' then 'unknown'
-        when uses.is_named then 'direct'
-        when queries.parse_status = 'parsed' or views.view_names is not null then 'through_view'
+        when queries.parse_status = 'no_text'
+        then 'unknown'
+        when uses.is_named
+        then 'direct'
+        when queries.parse_status = 'parsed' or views.view_names is not null
+        then 'through_view'
         else 'unknown'
     end as read_path,
     case
-        when views.view_names = uses.table_name then null
-        when views.view_names is not null and (views.listed_count > 0 or views.has_known_view) then views.view_names
-        when views.hidden_count > 0 and queries.parse_status = 'parsed' then 'unknown'
+        when views.view_names = uses.table_name
+        then null
+        when views.view_names is not null and (views.listed_count > 0 or views.has_known_view)
+        then views.view_names
+        when views.hidden_count > 0 and queries.parse_status = 'parsed'
+        then 'unknown'
     end as view_names,
     uses.column_names,
     uses.possible_column_names,

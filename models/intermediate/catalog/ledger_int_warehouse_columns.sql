@@ -1,6 +1,5 @@
 {{ config(materialized="ephemeral", enabled=bq_ledger.is_enabled()) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_live_sources") }}
-
 select
     full_name as table_name,
     lower(field_path) as column_key,

@@ -6,7 +6,8 @@ with
     jobs as (select * from {{ ref("bq_ledger", "ledger_int_jobs_marked") }}),
 
     node_keys as (
-        select * from {{ ref("bq_ledger", "ledger_int_node_keys") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_int_node_keys") }}
         where {{ bq_ledger.up_to_changed_days("ledger_int_node_keys") }}
     ),
 
@@ -39,14 +40,19 @@ with
             by_table.tool as table_tool,
             by_table.environment as table_environment
         from jobs
-        left join claims
+        left join
+            claims
             on jobs.root_job_id = claims.job_id
             and coalesce(claims.job_project_id, jobs.project_id) = jobs.project_id
             and coalesce(claims.job_location, jobs.location) = jobs.location
-        {{ bq_ledger.join_task_claims() }}
-        left join node_keys as by_label
-            on by_label.key_kind = 'label' and jobs.label_node = by_label.node_key and jobs.marked_tool = by_label.tool
-        left join node_keys as by_table
+            {{ bq_ledger.join_task_claims() }}
+        left join
+            node_keys as by_label
+            on by_label.key_kind = 'label'
+            and jobs.label_node = by_label.node_key
+            and jobs.marked_tool = by_label.tool
+        left join
+            node_keys as by_table
             on by_table.key_kind = 'table'
             and by_table.node_key = coalesce(
                 {{ bq_ledger.without_staging_suffix("jobs.written_table") }},
@@ -86,10 +92,14 @@ with
                 claimed_environment,
                 marked_environment,
                 labelled_environment,
-                case when table_node_id is not null and coalesce(claimed_node_id, marked_node_id) is null then table_environment end
+                case
+                    when table_node_id is not null and coalesce(claimed_node_id, marked_node_id) is null
+                    then table_environment
+                end
             ) as environment,
             case
-                when claimed_node_id is not null or is_task_job then 'job_id'
+                when claimed_node_id is not null or is_task_job
+                then 'job_id'
                 when coalesce(marked_node_id, labelled_node_id) is null and table_node_id is not null
                 then 'destination_table'
                 else coalesce(marked_by, 'none')

@@ -41,12 +41,19 @@ select
     -- Only writes up to the job's own day count: later days are not read when that day is built.
     case when scripts.first_write_date <= jobs.billing_date then scripts.first_written_table end as script_table,
     coalesce(parents.creation_time, jobs.creation_time) as root_creation_time,
-    {{ bq_ledger.label_lines("coalesce(parents.labels || chr(10) || jobs.labels, parents.labels, jobs.labels)") }} as labels,
+    {{ bq_ledger.label_lines("coalesce(parents.labels || chr(10) || jobs.labels, parents.labels, jobs.labels)") }}
+    as labels,
     {%- for mark in marks %}
         coalesce(parents.{{ mark }}, jobs.{{ mark }}) as {{ mark }}{{ "," if not loop.last }}
     {%- endfor %}
 from jobs
-left join scripts
-    on jobs.project_id = scripts.project_id and jobs.location = scripts.location and jobs.root_job_id = scripts.root_job_id
-left join parents
-    on jobs.project_id = parents.project_id and jobs.location = parents.location and jobs.parent_job_id = parents.job_id
+left join
+    scripts
+    on jobs.project_id = scripts.project_id
+    and jobs.location = scripts.location
+    and jobs.root_job_id = scripts.root_job_id
+left join
+    parents
+    on jobs.project_id = parents.project_id
+    and jobs.location = parents.location
+    and jobs.parent_job_id = parents.job_id

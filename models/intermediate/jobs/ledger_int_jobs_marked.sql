@@ -41,7 +41,8 @@ with
                 {%- for tool, prefix in tools_by_job_prefix %}
                     when starts_with(root_job_id, '{{ prefix }}') then '{{ tool }}'
                 {%- endfor %}
-                when {{ bq_ledger.matches("root_job_id", background_work) }} then 'bigquery'
+                when {{ bq_ledger.matches("root_job_id", background_work) }}
+                then 'bigquery'
             end as prefix_tool
         from {{ ref("bq_ledger", "ledger_int_jobs_in_scripts") }}
     ),
@@ -50,15 +51,19 @@ with
         select
             *,
             case
-                when comment_tool = 'dbt' then 'dbt'
-                else coalesce(label_tool, comment_tool, prefix_tool)
+                when comment_tool = 'dbt' then 'dbt' else coalesce(label_tool, comment_tool, prefix_tool)
             end as marked_tool,
             case
-                when comment_tool = 'dbt' then 'dbt_comment'
-                when label_tool in ('dbt', 'dataform') then label_tool || '_label'
-                when label_tool is not null then 'tool_label'
-                when comment_tool is not null then 'tool_comment'
-                when prefix_tool is not null then 'job_prefix'
+                when comment_tool = 'dbt'
+                then 'dbt_comment'
+                when label_tool in ('dbt', 'dataform')
+                then label_tool || '_label'
+                when label_tool is not null
+                then 'tool_label'
+                when comment_tool is not null
+                then 'tool_comment'
+                when prefix_tool is not null
+                then 'job_prefix'
             end as marked_by
         from jobs
     )
@@ -68,30 +73,43 @@ select
     case
         marked_tool
         when 'looker_studio'
-        then 'looker_studio:' || coalesce(
-            {{ bq_ledger.label("labels", "looker_studio_report_id") }},
-            {{ bq_ledger.label("labels", "looker_studio_datasource_id") }}
-        )
+        then
+            'looker_studio:' || coalesce(
+                {{ bq_ledger.label("labels", "looker_studio_report_id") }},
+                {{ bq_ledger.label("labels", "looker_studio_datasource_id") }}
+            )
         when 'airflow'
-        then 'airflow:' || {{ bq_ledger.label("labels", "airflow-dag") }}
+        then
+            'airflow:'
+            || {{ bq_ledger.label("labels", "airflow-dag") }}
             || coalesce('.' || {{ bq_ledger.label("labels", "airflow-task") }}, '')
-        when 'scheduled_query' then 'scheduled_query:' || coalesce(written_table, script_table)
-        when comment_tool then comment_node_id
+        when 'scheduled_query'
+        then 'scheduled_query:' || coalesce(written_table, script_table)
+        when comment_tool
+        then comment_node_id
     end as marked_node_id,
     case
         -- dbt Fusion has wrapped label values in underscores.
-        when marked_tool = 'dbt' then trim({{ bq_ledger.label("labels", "dbt_invocation_id") }}, '_')
-        when label_tool = 'dataform' then {{ bq_ledger.label("labels", "dataform_workflow_execution_id") }}
+        when marked_tool = 'dbt'
+        then trim({{ bq_ledger.label("labels", "dbt_invocation_id") }}, '_')
+        when label_tool = 'dataform'
+        then {{ bq_ledger.label("labels", "dataform_workflow_execution_id") }}
         -- The Dataform CLI has no invocation. Its run is its --job-prefix on a day.
         when marked_tool = 'dataform' and not starts_with(root_job_id, 'dataform-gcp-')
-        then {{ bq_ledger.first_group("root_job_id", "^dataform-(.+)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$") }}
-            || '/' || cast({{ bq_ledger.pacific_date("root_creation_time") }} as string)
+        then
+            {{ bq_ledger.first_group("root_job_id", "^dataform-(.+)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$") }}
+            || '/'
+            || cast({{ bq_ledger.pacific_date("root_creation_time") }} as string)
         when marked_tool = 'sqlmesh'
-        then coalesce(
-            {{ bq_ledger.label("labels", "sqlmesh_run") }}, {{ bq_ledger.label("labels", "sqlmesh_plan") }}, comment_run_id
-        )
+        then
+            coalesce(
+                {{ bq_ledger.label("labels", "sqlmesh_run") }},
+                {{ bq_ledger.label("labels", "sqlmesh_plan") }},
+                comment_run_id
+            )
     end as marked_run_id,
     case
-        when marked_tool = 'dbt' then coalesce(comment_environment, trim({{ bq_ledger.label("labels", "target_name") }}, '_'))
+        when marked_tool = 'dbt'
+        then coalesce(comment_environment, trim({{ bq_ledger.label("labels", "target_name") }}, '_'))
     end as marked_environment
 from with_tool

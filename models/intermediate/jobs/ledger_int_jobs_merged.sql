@@ -19,7 +19,6 @@
     ) as sightings
 {%- endset %}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_job_history") }}
-
 with
     -- Most jobs are seen once, and those skip the merge.
     repeated as (
@@ -34,7 +33,8 @@ with
             *,
             row_number() over (
                 partition by project_id, location, job_id
-                order by progress, loaded_at, coalesce(total_bytes_billed, -1), coalesce(total_slot_ms, -1), billing_date
+                order by
+                    progress, loaded_at, coalesce(total_bytes_billed, -1), coalesce(total_slot_ms, -1), billing_date
             ) as precedence
         from {{ sightings }}
         inner join repeated using (project_id, location, job_id)
@@ -56,7 +56,8 @@ select
         {{ bq_ledger.last_known("billing_date", "precedence") }}
     ) as billing_date,
     {%- for column in outcome_columns %}
-        {{ bq_ledger.last_known("case when progress = best_progress then %s end" % column, "precedence") }} as {{ column }},
+        {{ bq_ledger.last_known("case when progress = best_progress then %s end" % column, "precedence") }}
+        as {{ column }},
     {%- endfor %}
     {%- for column in fixed_columns %}
         {{ bq_ledger.last_known(column, "precedence") }} as {{ column }}{{ "," if not loop.last }}

@@ -2,10 +2,7 @@
 
 with
     jobs as (
-        select
-            *,
-            {{ bq_ledger.pricing_model() }} as pricing_model,
-            {{ bq_ledger.listed_edition() }} as listed_edition
+        select *, {{ bq_ledger.pricing_model() }} as pricing_model, {{ bq_ledger.listed_edition() }} as listed_edition
         from {{ ref("bq_ledger", "ledger_int_jobs_attributed") }}
     ),
 
@@ -24,5 +21,4 @@ select
         or (statement_type = 'SCRIPT' and pricing_model not in ('script', 'unfinished')),
         false
     ) as is_estimate
-from with_units
-{{ bq_ledger.join_rate("rate", "with_units.charge", "with_units.location", "with_units.billing_date") }}
+from with_units {{ bq_ledger.join_rate("rate", "with_units.charge", "with_units.location", "with_units.billing_date") }}

@@ -7,23 +7,26 @@ with
             kind is not null
             and rank() over (
                 partition by tool, project_name order by kind is null, production_rank desc, described_at desc
-            ) = 1 as is_current,
+            )
+            = 1 as is_current,
             row_number() over (
                 partition by tool, node_id
                 order by kind is null, production_rank desc, described_at desc, loaded_at desc, table_name
-            ) = 1 as is_best
+            )
+            = 1 as is_best
         from {{ ref("bq_ledger", "ledger_int_node_sightings") }}
     ),
 
     -- Every table that a node builds in any environment, as `table=environment`.
     built_tables as (
         select tool, node_id, string_agg(built_table, ',' order by built_table) as built_tables
-        from (
-            select tool, node_id, table_name || '=' || coalesce(max(environment), '') as built_table
-            from sightings
-            where table_name is not null and coalesce(kind, '') != 'source'
-            group by tool, node_id, table_name
-        ) as node_tables
+        from
+            (
+                select tool, node_id, table_name || '=' || coalesce(max(environment), '') as built_table
+                from sightings
+                where table_name is not null and coalesce(kind, '') != 'source'
+                group by tool, node_id, table_name
+            ) as node_tables
         group by tool, node_id
     ),
 

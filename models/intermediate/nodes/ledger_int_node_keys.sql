@@ -1,9 +1,9 @@
 {{ config(materialized="ledger_lookup", enabled=bq_ledger.is_enabled(), meta={"effective_from": "first_date"}) }}
 -- depends_on: {{ ref("bq_ledger", "ledger_stg_job_history") }}
-
 with
     nodes as (
-        select * from {{ ref("bq_ledger", "ledger_int_node_catalog") }}
+        select *
+        from {{ ref("bq_ledger", "ledger_int_node_catalog") }}
         where {{ bq_ledger.in_whole("ledger_int_node_catalog") }}
     ),
 
@@ -18,9 +18,11 @@ with
     ),
 
     candidates as (
-        select 'id' as key_kind, node_id as node_key, tool, node_id, cast(null as string) as environment from nodes
+        select 'id' as key_kind, node_id as node_key, tool, node_id, cast(null as string) as environment
+        from nodes
         union all
-        select 'table', table_name, tool, node_id, environment from node_tables
+        select 'table', table_name, tool, node_id, environment
+        from node_tables
         union all
         -- Fusion's leading underscore leaves room for one character fewer.
         select 'label', trim(substr({{ bq_ledger.as_label("node_id") }}, 1, label_length), '_'), tool, node_id, null
@@ -31,8 +33,10 @@ with
         select
             'label',
             {{ bq_ledger.as_label(bq_ledger.piece("table_name", ".", 1)) }}
-            || '.' || {{ bq_ledger.as_label(bq_ledger.piece("table_name", ".", 2)) }}
-            || '.' || {{ bq_ledger.as_label(bq_ledger.piece("table_name", ".", 3)) }},
+            || '.'
+            || {{ bq_ledger.as_label(bq_ledger.piece("table_name", ".", 2)) }}
+            || '.'
+            || {{ bq_ledger.as_label(bq_ledger.piece("table_name", ".", 3)) }},
             tool,
             node_id,
             environment
@@ -61,11 +65,14 @@ with
     ),
 
     keys_seen as (
-        select comment_node_id as node_key, first_date from marks
+        select comment_node_id as node_key, first_date
+        from marks
         union all
-        select label_node, first_date from marks
+        select label_node, first_date
+        from marks
         union all
-        select {{ bq_ledger.without_staging_suffix(bq_ledger.piece("destination_table", "$", 1)) }}, first_date from marks
+        select {{ bq_ledger.without_staging_suffix(bq_ledger.piece("destination_table", "$", 1)) }}, first_date
+        from marks
         union all
         select node_id, min(data_date)
         from {{ bq_ledger.stored("raw_node_runs") }}

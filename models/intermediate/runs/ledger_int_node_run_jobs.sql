@@ -6,7 +6,8 @@ with
             *,
             -- Sorts as text, by end. A script follows its children: it may raise an error, or catch theirs.
             cast(coalesce(end_time, creation_time, start_time) as string)
-            || case when parent_job_id is null then ' 1 ' else ' 0 ' end || job_id as job_order
+            || case when parent_job_id is null then ' 1 ' else ' 0 ' end
+            || job_id as job_order
         from {{ ref("bq_ledger", "ledger_jobs") }}
         where
             {{ bq_ledger.in_changed_runs("ledger_jobs", "billing_date") }}
@@ -21,8 +22,10 @@ select
     max(environment) as environment,
     coalesce(min(nullif(team, 'unattributed')), 'unattributed') as team,
     case
-        when max(state != 'DONE') then 'running'
-        when {{ bq_ledger.last_known("is_error", "job_order") }} then 'failed'
+        when max(state != 'DONE')
+        then 'running'
+        when {{ bq_ledger.last_known("is_error", "job_order") }}
+        then 'failed'
         else 'succeeded'
     end as outcome,
     {{ bq_ledger.last_known("error_message", "job_order") }} as error_message,

@@ -42,11 +42,15 @@ with
             tool,
             run_id,
             count(distinct node_id) as node_count,
-            count(distinct case when {{ bq_ledger.outcome_of("status") }} = 'failed' then node_id end) as failed_node_count,
+            count(
+                distinct case when {{ bq_ledger.outcome_of("status") }} = 'failed' then node_id end
+            ) as failed_node_count,
             min(start_time) as task_start_time,
             max(end_time) as task_end_time
         from results
         group by data_date, tool, run_id
     )
 
-select * from from_jobs full join from_results using (run_day, tool, run_id)
+select *
+from from_jobs
+full join from_results using (run_day, tool, run_id)

@@ -28,8 +28,7 @@ with
             coalesce(job_task.run_id, script_task.run_id) as run_id,
             coalesce(job_task.node_id, script_task.node_id) as node_id,
             sum(jobs.cost_usd) as cost_usd
-        from {{ ref("bq_ledger", "ledger_jobs") }} as jobs
-        {{ bq_ledger.join_task_claims() }}
+        from {{ ref("bq_ledger", "ledger_jobs") }} as jobs {{ bq_ledger.join_task_claims() }}
         where {{ bq_ledger.in_changed_runs("ledger_jobs", "billing_date") }}
         group by 1, 2
     )

@@ -22,6 +22,7 @@ TEAMS = [
     {"name": "by_user", "users": ["*@sales.example.com"]},
     {"name": "second_by_user", "users": ["*@sales.example.com"]},
     {"name": "by_dataset", "datasets": ["shop.fin*"]},
+    {"name": "Capitalised"},
     {"name": "by_project", "projects": ["ads"]},
     {"name": ODD_TEAM, "users": ["a+b(c)[d]%_'@example.com"]},
 ]
@@ -118,6 +119,7 @@ TEAM_CASES = [
     (dbt_job("t5", "test.shop.unique_orders.1", "r"), "declared"),
     (job("t6", writes="shop.finance.t", **SALES), "by_user"),
     (job("t7", writes="shop.finance.t", project_id="ads"), "by_dataset"),
+    (job("cased", labels={"team": "capitalised"}), "Capitalised"),
     (job("t8", project_id="ads"), "by_project"),
     (job("t9", user_email="a+b(c)[d]%_'@example.com"), ODD_TEAM),
     (job("t10", user_email="aab(c)[d]%_'@example.com"), "unattributed"),
