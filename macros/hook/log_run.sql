@@ -7,12 +7,17 @@
         {% set fix = "It needs roles/bigquery.dataEditor on the datasets %s and %s, and bigquery.datasets.create "
             "(roles/bigquery.user) until they exist. " % (bq_ledger.dataset(), bq_ledger.dataset() ~ "_raw") %}
         {% do bq_ledger.warn("did not log this run. %sCause: %s" % (fix if bq_ledger.is_denial(problem) else "", problem)) %}
-    {% elif project_name != "bq_ledger" and not results | rejectattr("node.package_name", "eq", "bq_ledger") | list %}
-    {# An hourly run of the ledger alone would pay to read JOBS twice. Its next full build logs these jobs. #}
-    {% elif bq_ledger.dialect(bigquery=true, duckdb=false) or "raw_jobs" in bq_ledger.existing_stored_tables() %}
-        {% do bq_ledger.log_jobs() %}
+    {% elif bq_ledger.dialect(bigquery=not bq_ledger.is_ledger_alone(results), duckdb=true) %}
+        {% if bq_ledger.dialect(bigquery=true, duckdb=false) or "raw_jobs" in bq_ledger.existing_stored_tables() %}
+            {% do bq_ledger.log_jobs() %}
+        {% endif %}
     {% endif %}
     {{ return("") }}
+{% endmacro %}
+
+{# An hourly run of just the ledger's models would pay to read JOBS twice. Its next full build logs these jobs. #}
+{% macro is_ledger_alone(results) %}
+    {{ return(project_name != "bq_ledger" and not results | rejectattr("node.package_name", "eq", "bq_ledger") | list) }}
 {% endmacro %}
 
 {# `compile` and `docs generate` render the hooks too, and `source freshness` runs them. #}

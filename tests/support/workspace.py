@@ -1,6 +1,7 @@
 """A scratch folder in which tests run the real commands."""
 
 import json
+import math
 import re
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -80,12 +81,25 @@ class Workspace:
             _PARSES[key] = saved.read_bytes()
 
 
+class _Near(float):
+    """Equal to what adding the same floats in another order gives. Rounding would split at ties."""
+
+    def __eq__(self, other):
+        return isinstance(other, int | float) and math.isclose(self, other, abs_tol=1e-8)
+
+    def __ne__(self, other):
+        return not self == other
+
+    __hash__ = float.__hash__
+
+
 def comparable(rows):
-    rounded = [
-        {
-            name: round(value, 7) + 0 if isinstance(value, float) else value
-            for name, value in row.items()
-        }
-        for row in rows
+    def order(row):
+        exact = {name: value for name, value in row.items() if not isinstance(value, float)}
+        amounts = [round(row[name], 4) for name in sorted(row.keys() - exact.keys())]
+        return json.dumps(exact, sort_keys=True, default=str), amounts
+
+    return [
+        {name: _Near(value) if isinstance(value, float) else value for name, value in row.items()}
+        for row in sorted(rows, key=order)
     ]
-    return sorted(rounded, key=lambda row: json.dumps(row, sort_keys=True, default=str))

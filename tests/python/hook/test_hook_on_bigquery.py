@@ -175,3 +175,11 @@ def test_with_no_location_in_the_profile_the_ledger_goes_where_the_target_is(pro
     assert not run.said("WARNING")
     assert {dataset["location"] for dataset in bigquery.catalog.datasets.values()} == {"EU"}
     assert {row["location"] for row in bigquery.rows(LOG)} == {"eu"}
+
+
+def test_a_run_of_the_ledger_alone_does_not_read_jobs_again(host, bigquery):
+    host.dbt("run", "--select", "ledger_stg_setup")
+    assert [row["node_id"] for row in bigquery.rows(f"{RAW}.raw_node_runs")] == [
+        "model.bq_ledger.ledger_stg_setup"
+    ]
+    assert not [script for script in bigquery.statements if "JOBS_BY_USER" in script.sql]

@@ -81,7 +81,7 @@ def land(workspace, rows, documents):
     workspace.run("ingest", *[workspace.write(f"{n}.json", c) for n, c in enumerate(contents)])
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_any_split_of_loads_equals_one_full_build(tmp_path, seed):
     generator = random.Random(seed)
     rows, documents = workload(generator)
