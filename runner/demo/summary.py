@@ -1,6 +1,9 @@
 """What the demo company spent, read from the gold tables, and what to try next."""
 
+import os
 import shlex
+import shutil
+import sys
 
 from runner.console import note
 from runner.output import print_rows
@@ -8,10 +11,10 @@ from runner.warehouses.base import Warehouse
 
 _DEAREST_NODES = 8
 _NEXT_COMMANDS = (
-    "show chargeback",
-    "show reconciliation",
+    "why",
+    "show findings",
     "show nodes",
-    "show runs",
+    "show chargeback",
     "show jobs --where team=finance",
 )
 
@@ -47,5 +50,9 @@ def print_summary(warehouse: Warehouse, ledger_options: list[str]) -> None:
     )
     print_rows(bill, "table", "The whole bill")
     note("Try next:")
+    # After `make demo` the program is in a virtual environment that is not active.
+    program = (
+        "bq-ledger" if shutil.which("bq-ledger") else f"{os.path.relpath(sys.executable)} -m runner"
+    )
     for command in _NEXT_COMMANDS:
-        note(f"  bq-ledger {command} {shlex.join(ledger_options)}")
+        note(f"  {program} {command} {shlex.join(ledger_options)}")

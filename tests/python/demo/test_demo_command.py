@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -83,7 +84,7 @@ def test_the_next_commands_work(finished):
     *lines, _ = result.stderr.partition("Try next:")[2].strip().splitlines()
     assert lines
     for line in lines:
-        assert workspace.run(*line.split()[1:]).stdout.strip()
+        assert workspace.run(*re.sub(r".*?(bq-ledger|-m runner) ", "", line).split()).stdout.strip()
 
 
 def test_the_demo_ends_with_a_report_marked_as_synthetic(finished):
