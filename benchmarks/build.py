@@ -45,10 +45,11 @@ def build_models(folder: Path, *options: str) -> tuple[float, Usage]:
     return json.loads((folder / "target/run_results.json").read_text())["elapsed_time"], usage
 
 
-def _landed(folder: Path, count: int, **shape: Any) -> tuple[float, Usage]:
+def _landed(folder: Path, count: int, is_copied: bool = True, **shape: Any) -> tuple[float, Usage]:
+    """The yardstick's seconds, and the ingest's usage."""
     write_jobs(folder / "jobs.parquet", count, **shape)
     (folder / "ledger.yml").write_text(json.dumps({"teams": TEAMS, "as_of": AS_OF.isoformat()}))
-    yardstick = copy_seconds(folder, folder / "jobs.parquet")
+    yardstick = copy_seconds(folder, folder / "jobs.parquet") if is_copied else 0.0
     ingest = runner(folder, "ingest", "jobs.parquet")
     (folder / "jobs.parquet").unlink()
     return yardstick, ingest
@@ -92,7 +93,7 @@ def run(scale: float, folder: Path) -> Iterator[Figure]:
         yield Figure(f"First build, {jobs:,} jobs, {name}", ratio, "times its own copy")
         shutil.rmtree(folder / "odd")
 
-    _, long_ingest = _landed(folder / "long", count * 10, days=600)
+    _, long_ingest = _landed(folder / "long", count * 10, is_copied=False, days=600)
     long_models, long_usage = build_models(folder / "long")
     long_hourly = _hourly_seconds(folder / "long", count * 10, days=600)
     growth = (long_ingest.seconds + long_models) / (ingest.seconds + models)
