@@ -3,7 +3,8 @@
 import re
 from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from runner.errors import BadInput
 
@@ -35,6 +36,11 @@ class Period:
 
     def first_days(self, count: int) -> "Period":
         return Period(self.first, min(self.last, self.first + timedelta(days=count - 1)))
+
+
+def pacific_day(moment: datetime) -> date:
+    """The day on which Google bills a moment."""
+    return moment.astimezone(ZoneInfo("America/Los_Angeles")).date()
 
 
 def month_of(day: date) -> Period:

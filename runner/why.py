@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from datetime import date
-from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 from jinja2 import Template
@@ -12,7 +11,7 @@ from runner.console import warn
 from runner.errors import BadInput, Failure
 from runner.ledger import Ledger
 from runner.output import print_json, print_rows
-from runner.periods import Period, month_of
+from runner.periods import Period, month_of, pacific_day
 from runner.project import PROJECT_DIR
 from runner.warehouses.base import Warehouse
 
@@ -34,7 +33,7 @@ class Explanation:
 
 def last_whole_day(ledger: Ledger, warehouse: Warehouse) -> date | None:
     """The last day before today that has jobs."""
-    today = ledger.settings.now().astimezone(ZoneInfo("America/Los_Angeles")).date()
+    today = pacific_day(ledger.settings.now())
     [found] = warehouse.rows(
         f"select max(billing_date) as day from {warehouse.gold('coverage')} "
         "where job_count > 0 and billing_date < @today",

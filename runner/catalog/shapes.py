@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
-from zoneinfo import ZoneInfo
 
 import click
 
 from runner.console import note, warn
 from runner.ledger import Ledger
+from runner.periods import pacific_day
 from runner.settings import Settings
 from runner.warehouses.base import Warehouse
 
@@ -23,7 +23,7 @@ _BATCH_SHAPES = 25_000
 
 def first_recent_day(settings: Settings, days: int) -> date:
     """The first of the last `days` Pacific days."""
-    today = settings.now().astimezone(ZoneInfo("America/Los_Angeles")).date()
+    today = pacific_day(settings.now())
     return today - timedelta(days=days - 1)
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zoneinfo import ZoneInfo
 
 import duckdb
 
 from runner.console import note, warn
 from runner.errors import BadInput
+from runner.periods import pacific_day
 from runner.sources.content import MB, read_document
 from runner.sources.dbt.artifacts import Artifacts
 from runner.sources.recognise import Document, PassedOver, recognise, with_even_lines
@@ -222,7 +222,7 @@ class _Landing:
     def _saved_on(self, path: Path) -> date:
         """A snapshot with no date is of the day of its file, so landing it again adds no day."""
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        return min(saved, self._defaults.now).astimezone(ZoneInfo("America/Los_Angeles")).date()
+        return pacific_day(min(saved, self._defaults.now))
 
     def report(self) -> None:
         for reason, paths in self._passed_over.items():
