@@ -49,11 +49,12 @@ def choose_periods(
     if period and against:
         return period, against
     last_day = last_whole_day(ledger, warehouse)
+    this_month = month_of(pacific_day(ledger.settings.now()))
     if period is None:
         if last_day is None:
             raise Failure("the ledger has no whole day yet: run `bq-ledger ingest`, then `build`")
         period = Period(last_day, last_day)
-    elif period == month_of(ledger.settings.now().date()) and last_day and last_day >= period.first:
+    elif period == this_month and last_day and last_day >= period.first:
         # A month in progress against a whole one would always look like a fall.
         so_far = Period(period.first, last_day)
         return so_far, period.previous().first_days(so_far.day_count)

@@ -119,6 +119,15 @@ def test_the_default_comparison_is_a_fair_one(ledger, period, compared):
     assert (found["period"], found["against"]) == compared
 
 
+def test_a_month_is_in_progress_until_pacific_midnight(ledger):
+    ledger.write("late.yml", "as_of: 2026-04-01T02:00:00Z")
+    found = why(ledger, "--period", "2026-03", "--config", "late.yml")
+    assert (found["period"], found["against"]) == (
+        "2026-03-01..2026-03-11",
+        "2026-02-01..2026-02-11",
+    )
+
+
 def test_days_that_were_not_read_are_pointed_out(ledger):
     shown = ledger.run("why", "--period", "2026-03-10", "--against", "2025-03-10")
     assert "has not read 1 of the 1 days of 2025-03-10" in shown.stderr
